@@ -1,0 +1,17 @@
+import type { Effect, EffectKind } from '../sdk/effects.js';
+
+/** What "always" covers within one project. */
+export interface GrantScope {
+  readonly effect: EffectKind;
+  /** A host, a command, a tool, a key file's path, or `*` for the whole project. */
+  readonly target: string;
+}
+
+export function grantScopeOf(effect: Effect): GrantScope {
+  const target = effect.kind === 'write' ? '*' : (effect.path ?? effect.subject ?? effect.host ?? '*');
+  return { effect: effect.kind, target };
+}
+
+export function describeGrant({ effect, target }: GrantScope): string {
+  return target === '*' ? `${effect} anywhere in the project` : `${effect} ${target}`;
+}

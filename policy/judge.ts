@@ -1,0 +1,101 @@
+import type { Effect, EffectKind } from '../sdk/effects.js';
+import { type GrantScope, grantScopeOf } from './grants.js';
+import { type Level, levelVerdict } from './levels.js';
+import { foldPath } from './path-patterns.js';
+import type { Actor, Policy, Rule, Verdict } from './rules.js';
+import { canRunCode, isKeyFile } from './sensitive-files.js';
+
+export interface Decision {
+  readonly verdict: Verdict;
+  /** Why. An `ask` lists every ground, and consent has to cover each of them. */
+  readonly reasons: readonly string[];
+  /** The grant that would settle an `ask`, if one can. */
+  readonly grant?: GrantScope;
+}
+
+/** What the user has said yes to beforehand. */
+export interface Permissions {
+  /** From `--allow`. */
+  readonly allowed: ReadonlySet<EffectKind>;
+  isGranted(scope: GrantScope): boolean;
+}
+
+/** Decides the effects of one call. Paths are relative to the workspace, with forward slashes. */
+export class Judge {
+  private readonly rulesForRole: readonly Rule[];
+  private readonly rules: readonly Rule[];
+
+  constructor(
+    private readonly policy: Policy,
+    actor: Actor,
+    private readonly permissions: Permissions,
+  ) {
+    this.rulesForRole = policy.rules.filter((rule) => rule.appliesToRole(actor));
+    this.rules = this.rulesForRole.filter((rule) => rule.appliesToTool(actor));
+  }
+
+  decide(effect: Effect): Decision {
+    const folded = effect.path === undefined ? undefined : foldPath(effect.path);
+    const matching = this.rules.filter((rule) => rule.appliesToEffect(effect, folded));
+    const allowRules = matching.filter((rule) => rule.verdict === 'allow');
+    const [allowRule] = allowRules;
+    const { level, projectLevel } = this.policy;
+
+    const decisions = [allowRule ? byRule(allowRule) : this.byLevel(level, effect)];
+    for (const rule of matching) if (rule.verdict !== 'allow') decisions.push(byRule(rule));
+    if (projectLevel) decisions.push(this.byLevel(projectLevel, effect));
+    if (folded !== undefined && effect.kind === 'write' && canRunCode(folded)) {
+      decisions.push({ verdict: 'ask', reasons: ['this file can make another program run code'] });
+    }
+    const readsKeyFile = folded !== undefined && effect.kind === 'read' && !effect.namesOnly && isKeyFile(folded);
+    if (readsKeyFile && !allowRules.some((rule) => rule.coversPath)) {
+      decisions.push(this.askUnlessPermitted(effect, 'this file usually holds keys', level !== 'lockdown'));
+    }
+    return strictest(decisions);
+  }
+
+  /** For a call with no effects, which only rules about tools and roles can restrict. */
+  decideBareCall(): Decision {
+    const matching = this.rules.filter((rule) => rule.appliesToEffect(undefined, undefined));
+    return strictest([{ verdict: 'allow', reasons: ['the call has no effects'] }, ...matching.map(byRule)]);
+  }
+
+  /** A file that leaves a rule's path answers to that rule, whichever tool or effect the rule names. */
+  decideMove(from: string, to: string): Decision {
+    const [source, destination] = [foldPath(from), foldPath(to)];
+    const escaped = this.rulesForRole.filter((rule) => rule.coversPath?.(source) && !rule.coversPath(destination));
+    return strictest([{ verdict: 'allow', reasons: ['the move leaves no rule behind'] }, ...escaped.map(byRule)]);
+  }
+
+  private byLevel(level: Level, effect: Effect): Decision {
+    const verdict = levelVerdict(level, effect);
+    if (verdict === 'allow') return { verdict, reasons: [`the ${level} level allows ${effect.kind}`] };
+    if (verdict === 'deny') return { verdict, reasons: [`the ${level} level denies ${effect.kind}`] };
+    return this.askUnlessPermitted(effect, `the ${level} level asks before ${effect.kind}`, verdict === 'ask');
+  }
+
+  private askUnlessPermitted(effect: Effect, reason: string, grantable: boolean): Decision {
+    if (this.permissions.allowed.has(effect.kind)) return { verdict: 'allow', reasons: [`--allow ${effect.kind}`] };
+    if (!grantable) return { verdict: 'ask', reasons: [reason] };
+    const grant = grantScopeOf(effect);
+    if (this.permissions.isGranted(grant)) return { verdict: 'allow', reasons: ['the user granted it'] };
+    return { verdict: 'ask', reasons: [reason], grant };
+  }
+}
+
+/** Deny beats ask beats allow. Several asks can be granted only if each of them can. */
+export function strictest(decisions: readonly Decision[]): Decision {
+  const denial = decisions.find(({ verdict }) => verdict === 'deny');
+  if (denial) return denial;
+  const asks = decisions.filter(({ verdict }) => verdict === 'ask');
+  if (asks.length === 0) return decisions[0] ?? { verdict: 'deny', reasons: ['nothing allows it'] };
+  return {
+    verdict: 'ask',
+    reasons: [...new Set(asks.flatMap(({ reasons }) => reasons))],
+    grant: asks.every(({ grant }) => grant) ? asks[0]?.grant : undefined,
+  };
+}
+
+function byRule(rule: Rule): Decision {
+  return { verdict: rule.verdict, reasons: [rule.label] };
+}

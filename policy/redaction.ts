@@ -1,0 +1,60 @@
+export const redactionMarker = '[gezel:redacted]';
+
+/** Shorter values would mask ordinary words. */
+const shortestCredential = 8;
+
+const secretShapes = new RegExp(
+  [
+    String.raw`-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)`,
+    String.raw`\b(?:gh[pousr]_|github_pat_|glpat-|npm_|gzl_|hf_|xox[abprs]-|[sr]k_(?:live|test)_|sk-|AIza)[\w-]{16,}`,
+    String.raw`\b(?:AKIA|ASIA)[A-Z0-9]{16}\b`,
+    String.raw`\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}`,
+    String.raw`\b\d{8,10}:[\w-]{35}\b`,
+    String.raw`(?<=\b(?:Bearer|Basic) )[\w.~+/=-]{16,}`,
+    String.raw`(?<=://[^\s:/@]{1,64}:)[^\s@/]{3,128}(?=@)`,
+  ].join('|'),
+  'g',
+);
+
+const secretAssignment =
+  /((?:password|passwd|secret|token|api[_-]?key|access[_-]?key)\\?["']?\s?[:=]\s?\\?["']?)[^\s"'\\,;&]{8,}/gi;
+
+/** Masks known credentials, also where they appear JSON-escaped, URL-encoded or in base64. */
+export function redactCredentials(text: string, credentials: Iterable<string>): string {
+  let redacted = text;
+  for (const credential of credentials) {
+    if (credential.length < shortestCredential) continue;
+    for (const form of encodedForms(credential)) redacted = redacted.replaceAll(form, redactionMarker);
+  }
+  return redacted;
+}
+
+/** Masks what looks like a secret. For records and logs, never for file text that a model may write back. */
+export function redactSecretShapes(text: string): string {
+  return text.replace(secretShapes, redactionMarker).replace(secretAssignment, `$1${redactionMarker}`);
+}
+
+/** Writing the marker back would replace a real credential with its mask. */
+export function addsRedactionMarker(before: Buffer | undefined, after: Buffer): boolean {
+  const markersAfter = countMarkers(after);
+  return markersAfter > 0 && markersAfter > (before ? countMarkers(before) : 0);
+}
+
+function encodedForms(credential: string): Set<string> {
+  return new Set([
+    credential,
+    JSON.stringify(credential).slice(1, -1),
+    encodeURIComponent(credential.toWellFormed()),
+    Buffer.from(credential).toString('base64').replace(/=+$/, ''),
+  ]);
+}
+
+function countMarkers(content: Buffer): number {
+  // Without its last zero byte, the UTF-16LE form is also found in UTF-16BE text.
+  const forms = [Buffer.from(redactionMarker), Buffer.from(redactionMarker, 'utf16le').subarray(0, -1)];
+  let found = 0;
+  for (const form of forms) {
+    for (let at = content.indexOf(form); at !== -1; at = content.indexOf(form, at + 1)) found++;
+  }
+  return found;
+}

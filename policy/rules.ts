@@ -1,0 +1,76 @@
+import * as z from 'zod';
+import { type Effect, effectKinds } from '../sdk/effects.js';
+import { type Level, levels } from './levels.js';
+import { compilePathPattern, compileWildcard } from './path-patterns.js';
+
+const ruleSchema = z.strictObject({
+  verdict: z.enum(['allow', 'ask', 'deny']),
+  tool: z.string().min(1).optional(),
+  effect: z.enum(effectKinds).optional(),
+  path: z.string().min(1).optional(),
+  host: z.string().min(1).optional(),
+  role: z.string().min(1).optional(),
+});
+
+/** Strict, because a misspelt field would silently widen a rule. */
+export const policyFileSchema = z.strictObject({
+  $schema: z.string().optional(),
+  level: z.enum(levels).optional(),
+  rules: z.array(ruleSchema).default([]),
+});
+
+export type PolicyFile = z.output<typeof policyFileSchema>;
+export type Verdict = z.output<typeof ruleSchema>['verdict'];
+
+/** Who does it, by every name that a rule may use. */
+export interface Actor {
+  /** The tool's name and its aliases. */
+  readonly toolNames: readonly string[];
+  /** The forwarder that the call came through. A rule about it can restrict the call but not allow it. */
+  readonly through?: string;
+  readonly roleNames: readonly string[];
+}
+
+export interface Rule {
+  readonly verdict: Verdict;
+  /** Where it stands and what it says. */
+  readonly label: string;
+  readonly coversPath?: (folded: string) => boolean;
+  /** Whether it can keep some files from being read. */
+  readonly withholdsPaths: boolean;
+  appliesToRole(actor: Actor): boolean;
+  appliesToTool(actor: Actor): boolean;
+  appliesToEffect(effect: Effect | undefined, foldedPath: string | undefined): boolean;
+}
+
+export interface Policy {
+  readonly level: Level;
+  /** A workspace's own level, where it is stricter than the user's. */
+  readonly projectLevel?: Level;
+  readonly rules: readonly Rule[];
+}
+
+export function compileRules(file: PolicyFile, source: string, workspaceRoot: string): Rule[] {
+  return file.rules.map((rule, index) => {
+    const coversPath = rule.path === undefined ? undefined : compilePathPattern(rule.path, workspaceRoot);
+    const matchesTool = rule.tool === undefined ? undefined : compileWildcard(rule.tool);
+    const matchesHost = rule.host === undefined ? undefined : compileWildcard(rule.host);
+    const role = rule.role?.toLowerCase();
+    return {
+      verdict: rule.verdict,
+      label: `rule ${index + 1} of ${source}, ${JSON.stringify(rule)}`,
+      coversPath,
+      withholdsPaths: coversPath !== undefined && rule.verdict !== 'allow' && (rule.effect ?? 'read') === 'read',
+      appliesToRole: (actor) => role === undefined || actor.roleNames.includes(role),
+      appliesToTool({ toolNames, through }) {
+        if (!matchesTool || toolNames.some(matchesTool)) return true;
+        return rule.verdict !== 'allow' && through !== undefined && matchesTool(through);
+      },
+      appliesToEffect(effect, foldedPath) {
+        if (rule.effect !== undefined && rule.effect !== effect?.kind) return false;
+        if (coversPath && (foldedPath === undefined || !coversPath(foldedPath))) return false;
+        return !matchesHost || (effect?.host !== undefined && matchesHost(effect.host));
+      },
+    };
+  });
+}

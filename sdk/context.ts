@@ -1,0 +1,78 @@
+import type { Files } from './files.js';
+import type { ToolOutput } from './output.js';
+
+/** Everything that a tool may reach. Each member is built when it is first used. */
+export interface Context {
+  /** The workspace. */
+  readonly fs: Files;
+  /** The project's artifacts. Changing them needs the `state` effect. */
+  readonly artifacts: Files;
+  readonly history: History;
+  readonly tools: Tools;
+  readonly jobs: Jobs;
+  /** How many characters reach the caller inline. A tool that can page stays below it. */
+  readonly outputChars: number;
+  /** Fires on cancellation and at the deadline. */
+  readonly signal: AbortSignal;
+  progress(message: string, done?: number, total?: number): void;
+}
+
+export type CallOutcome = 'ok' | 'error' | 'denied' | 'pending' | 'unknown';
+
+export interface HistoryEvent {
+  readonly id: string;
+  readonly at: string;
+  /** `tool.called`, `tool.gated`, `workspace.write`, `consent.approved`, … */
+  readonly kind: string;
+  readonly tool: string;
+  readonly caller: string;
+  readonly outcome: CallOutcome;
+  readonly project?: string;
+  readonly run?: string;
+  readonly parent?: string;
+  readonly durationMs?: number;
+  readonly summary?: string;
+  readonly arguments?: unknown;
+  readonly paths?: readonly string[];
+  /** The approval that the call waits for, or ran under. */
+  readonly approval?: string;
+  /** It ran a command, acted outward or called a third party, so undo cannot reverse all of it. */
+  readonly irreversible?: boolean;
+}
+
+export interface HistoryQuery {
+  /** A project's id, or `all`. The default is the caller's project. */
+  readonly project?: string;
+  readonly caller?: string;
+  readonly kinds?: readonly string[];
+  readonly from?: Date;
+  readonly to?: Date;
+  readonly text?: string;
+  readonly limit: number;
+}
+
+export interface History {
+  /** Newest first, without events about paths that the caller may not read. */
+  search(query: HistoryQuery): Promise<HistoryEvent[]>;
+}
+
+export interface ToolSummary {
+  readonly name: string;
+  readonly toolset: string;
+  readonly description: string;
+  readonly inputSchema: object;
+  readonly readOnly: boolean;
+  /** What has to be set up before the tool works. */
+  readonly lacks?: string;
+}
+
+export interface Tools {
+  /** Tools in the caller's scope, best match first. */
+  search(query: string, limit: number): Promise<ToolSummary[]>;
+}
+
+/** Calls that outlive their request: long work, and calls that wait for approval. */
+export interface Jobs {
+  wait(id: string, timeoutMs?: number): Promise<ToolOutput>;
+  cancel(id: string): Promise<string>;
+}

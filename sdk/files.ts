@@ -1,0 +1,105 @@
+/** The largest file that is read whole or edited. Larger ones are read in chunks. */
+export const maxFileBytes = 64 * 1024 * 1024;
+
+export const chunkBytes = 1024 * 1024;
+
+export interface FileInfo {
+  readonly kind: 'file' | 'dir' | 'special';
+  readonly size: number;
+  readonly modified: Date;
+}
+
+export interface FolderEntry {
+  readonly name: string;
+  readonly kind: 'file' | 'dir' | 'link' | 'special';
+  readonly size: number;
+}
+
+export interface Listing {
+  /** Folders first, then by name. */
+  readonly entries: readonly FolderEntry[];
+  readonly ignored: number;
+  /** Entries that a path rule hides. */
+  readonly withheld: number;
+}
+
+export interface FileSelection {
+  /** The folder or file to search. */
+  readonly path: string;
+  /** Globs; one without a slash matches at any depth. An exclusion beats an inclusion. */
+  readonly include?: readonly string[];
+  readonly exclude?: readonly string[];
+  readonly includeIgnored?: boolean;
+  readonly timeoutMs?: number;
+}
+
+export interface FindQuery extends FileSelection {
+  readonly caseInsensitive?: boolean;
+}
+
+export interface FindResult {
+  /** Sorted. */
+  readonly paths: readonly string[];
+  readonly withheld: number;
+  readonly unreadable: readonly string[];
+  readonly timedOut: boolean;
+}
+
+export interface GrepQuery extends FileSelection {
+  readonly pattern: string;
+  readonly literal?: boolean;
+  readonly caseInsensitive?: boolean;
+  /** Which matching lines to fetch. Without it, only counts come back. */
+  readonly page?: { readonly skip: number; readonly take: number; readonly contextLines: number };
+}
+
+export interface GrepLine {
+  readonly path: string;
+  readonly line: number;
+  readonly text: string;
+  readonly isMatch: boolean;
+}
+
+export interface GrepResult {
+  /** Files with at least one matching line, sorted. */
+  readonly files: readonly { readonly path: string; readonly matches: number }[];
+  readonly lines: readonly GrepLine[];
+  /** Key files and files under a path rule, whether or not they match. */
+  readonly withheld: number;
+  readonly binary: number;
+  readonly unreadable: readonly string[];
+  readonly timedOut: boolean;
+}
+
+/** Locked files. What is written here takes effect together, when the edit's function returns. */
+export interface Draft {
+  exists(path: string): boolean;
+  read(path: string): Promise<Buffer>;
+  /** Creates missing parent folders. `mode` applies to a new file; an existing one keeps its own. */
+  write(path: string, content: Buffer, options?: { mode?: number }): void;
+  remove(path: string): void;
+  /** Of a file, which keeps its mode. */
+  move(from: string, to: string): Promise<void>;
+}
+
+/**
+ * A walled folder. Each use is checked against the wall, the call's effects and the path rules, after
+ * symbolic links are resolved. Each change is journalled for undo.
+ */
+export interface Files {
+  stat(path: string): Promise<FileInfo | undefined>;
+  read(path: string): Promise<Buffer>;
+  /** A file of any size, `chunkBytes` at a time but for the last. Leaving the loop closes it. */
+  chunks(path: string): AsyncIterable<Buffer>;
+  list(path: string, options?: { includeIgnored?: boolean }): Promise<Listing>;
+  find(query: FindQuery): Promise<FindResult>;
+  grep(query: GrepQuery): Promise<GrepResult>;
+  /** Reads and changes files under a lock that other processes respect. All of it is kept, or none. */
+  edit<Result>(paths: readonly string[], change: (draft: Draft) => Promise<Result>): Promise<Result>;
+  write(path: string, content: Buffer): Promise<void>;
+  /** False if the folder was there already. */
+  mkdir(path: string): Promise<boolean>;
+  /** Returns how many files and links went. */
+  remove(path: string, options?: { recursive?: boolean }): Promise<number>;
+  move(from: string, to: string, options?: { overwrite?: boolean }): Promise<void>;
+}
