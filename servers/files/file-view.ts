@@ -1,0 +1,53 @@
+import { type Files, ToolError } from '../../sdk/authoring.js';
+import { readPage } from '../common/text/line-reader.js';
+import { splitLines } from '../common/text/text-document.js';
+
+/** Kept free for the note that says how to continue. */
+const noteChars = 200;
+const lineNumberChars = 9;
+
+export interface ViewRequest {
+  readonly path: string;
+  readonly startLine?: number;
+  readonly endLine?: number;
+  readonly startColumn?: number;
+  readonly raw?: boolean;
+}
+
+/** A range of lines as a model reads it, within `maxChars`. */
+export async function viewText(files: Files, request: ViewRequest, maxChars: number): Promise<string> {
+  const { path, startLine = 1, endLine, startColumn = 1, raw } = request;
+  const start = { line: startLine, column: startColumn };
+  const { text, next } = await readPage(files, path, {
+    start,
+    endLine,
+    maxChars: maxChars - noteChars,
+    charsPerLine: raw ? 0 : lineNumberChars,
+  });
+  if (text === '' && !raw)
+    return startColumn > 1 ? `[Line ${startLine} ends before column ${startColumn}.]` : `[${path} is empty.]`;
+
+  const body = raw
+    ? text
+    : splitLines(text)
+        .map((line, index) => `${startLine + index}→${line}`)
+        .join('\n');
+  if (!next) return body;
+  const column = next.column > 1 ? `, startColumn: ${next.column}` : '';
+  return `${body}${body.endsWith('\n') ? '' : '\n'}[The file goes on. Continue with startLine: ${next.line}${column}.]`;
+}
+
+/** The bytes from `offset` on, in base64, within `maxChars`. */
+export async function viewBytes(files: Files, path: string, offset: number, maxChars: number): Promise<string> {
+  const end = offset + Math.floor((maxChars - noteChars) / 4) * 3;
+  const pieces: Buffer[] = [];
+  let position = 0;
+  for await (const chunk of files.chunks(path)) {
+    if (position + chunk.length > offset) pieces.push(chunk.subarray(Math.max(0, offset - position), end - position));
+    position += chunk.length;
+    if (position > end)
+      return `${Buffer.concat(pieces).toString('base64')}\n[The file goes on. Continue with byteOffset: ${end}.]`;
+  }
+  if (offset > position) throw new ToolError(`${path} has only ${position} bytes.`, 'invalid');
+  return Buffer.concat(pieces).toString('base64');
+}
