@@ -1,0 +1,79 @@
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { sha256 } from '../policy/audit-chain.js';
+import { buildManifest } from '../registry/describe-tools.js';
+import { toolsetLoaders } from '../servers/toolsets.js';
+import { root } from './root.js';
+import { warmCodeCache } from './warm-code-cache.js';
+
+/** What start-up or a first call needs goes into the bundle, and so into the code cache. Other packages load at first use. */
+const bundledPackages =
+  /^(zod|jsonc-parser|picomatch|ignore|diff|which|isexe|@opentelemetry\/api|@modelcontextprotocol\/(server|core))(\/|$)/;
+
+const dist = join(root, 'dist');
+const common: BuildOptions = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20.19',
+  logLevel: 'warning',
+};
+
+const externalPackages: Plugin = {
+  name: 'external packages',
+  setup({ onResolve }) {
+    onResolve({ filter: /^@modelcontextprotocol\/server\/_shims$/ }, () => ({
+      path: join(root, 'orchestrator/mcp/default-validator.ts'),
+    }));
+    onResolve({ filter: /^[@a-z][^:]*$/ }, ({ path }) =>
+      bundledPackages.test(path) ? undefined : { path, external: true },
+    );
+  },
+};
+
+async function writeManifest(): Promise<void> {
+  const toolsets = await Promise.all(Object.values(toolsetLoaders).map(async (load) => (await load()).default));
+  const misfiled = Object.keys(toolsetLoaders).find((id, index) => toolsets[index]?.id !== id);
+  if (misfiled) throw new Error(`The toolset that is loaded as ${misfiled} has another id.`);
+  const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  writeFileSync(join(dist, 'manifest.json'), JSON.stringify(buildManifest(version, toolsets)));
+}
+
+/** The bundle is one function, which the launcher compiles and calls. Returns its hash. */
+async function writeBundle(): Promise<string> {
+  const { outputFiles } = await build({
+    ...common,
+    entryPoints: ['orchestrator/cli/main.ts'],
+    write: false,
+    plugins: [externalPackages],
+    mainFields: ['module', 'main'],
+    minifyWhitespace: true,
+    lineLimit: 200,
+    // A cached script cannot use import(). Node loads ES modules through require() from 20.19 on.
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': '__filename' },
+    banner: { js: '(function (module, require, __filename) { "use strict";' },
+    footer: { js: '})' },
+  });
+  // All ASCII, so that V8 holds the source in one byte a character.
+  const source = (outputFiles[0]?.text ?? '').replace(
+    /[\u0080-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  writeFileSync(join(dist, 'main.cjs'), source);
+  return sha256(source).slice(0, 12);
+}
+
+rmSync(dist, { recursive: true, force: true });
+mkdirSync(dist);
+const [hash] = await Promise.all([writeBundle(), writeManifest()]);
+await build({
+  ...common,
+  entryPoints: ['orchestrator/cli/launcher.ts'],
+  outfile: join(dist, 'gezel.cjs'),
+  banner: { js: '#!/usr/bin/env node' },
+  define: { BUNDLE_HASH: JSON.stringify(hash) },
+});
+await warmCodeCache(join(dist, 'gezel.cjs'));

@@ -1,0 +1,23 @@
+import type { ParseArgsConfig } from 'node:util';
+import type { Invocation } from './invocation.js';
+
+export type OptionSpecs = NonNullable<ParseArgsConfig['options']>;
+
+/** What a command has to say, for programs and for people. */
+export interface Report {
+  readonly json: unknown;
+  readonly text: string;
+  /** Exit with status 1. */
+  readonly failed?: boolean;
+}
+
+export interface Command {
+  /** One line for each form, without `gezel`, and after two spaces what it does. */
+  readonly usage: readonly string[];
+  readonly options?: OptionSpecs;
+  readonly maxArguments: number;
+  run(invocation: Invocation): Promise<Report | undefined> | Report | undefined;
+}
+
+/** Wrong usage, which exits with status 2. */
+export class UsageError extends Error {}

@@ -1,0 +1,122 @@
+import { existsSync, statSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { messageOf } from '../../sdk/errors.js';
+import { count, didYouMean } from '../../sdk/wording.js';
+import { settingsOrDefaults, settingsSchema } from '../config/settings.js';
+import { runRipgrep } from '../host/files/ripgrep.js';
+import { runningGateways } from '../mcp/http/runtime-file.js';
+import { storeFormat } from '../store/migrations.js';
+import { ClientConfig } from './clients/client-config.js';
+import { type ClientId, clientIds, clients } from './clients/known-clients.js';
+import type { Invocation } from './invocation.js';
+
+export interface Finding {
+  /** A `note` is worth knowing; a `problem` stops something from working. */
+  readonly status: 'ok' | 'note' | 'problem';
+  readonly detail: string;
+}
+
+const ok = (detail: string): Finding => ({ status: 'ok', detail });
+const note = (detail: string): Finding => ({ status: 'note', detail });
+
+/** A check that throws is a problem, with the error as its detail. */
+export const checks: Readonly<Record<string, (invocation: Invocation) => Finding[] | Promise<Finding[]>>> = {
+  gezel: ({ services }) => [ok(`${services.catalog.manifest.version} on Node ${process.versions.node}`)],
+
+  home({ services: { home } }) {
+    const isShared = process.platform !== 'win32' && (statSync(home.folder()).mode & 0o077) !== 0;
+    return [isShared ? note(`${home.path} is open to other users. Fix: chmod 700 ${home.path}`) : ok(home.path)];
+  },
+
+  store({ services }) {
+    const status = services.store().audit.verify();
+    if (!status.ok) return [{ status: 'problem', detail: `The audit chain is broken: ${status.problem}.` }];
+    return [ok(`format ${storeFormat}; the audit chain of ${count(status.records, 'record')} is whole`)];
+  },
+
+  workspace: ({ workspace }) => [ok(`${workspace.root} (project ${workspace.project})`)],
+
+  settings({ services: { settings, catalog } }) {
+    const current = settings.current();
+    const unknown = (what: string, names: readonly string[], known: readonly string[]): Finding[] =>
+      names
+        .filter((name) => !known.includes(name))
+        .map((name) => note(`${settings.path} names the unknown ${what} ${name}.${didYouMean(name, known)}`));
+    const changedToolsets = Object.values(current.roles).flatMap(({ add = [], remove = [] }) => [...add, ...remove]);
+    const notes = [
+      ...unknown('setting', Object.keys(current), Object.keys(settingsSchema.shape)),
+      ...unknown(
+        'toolset',
+        changedToolsets,
+        catalog.manifest.toolsets.map(({ id }) => id),
+      ),
+      ...unknown(
+        'tool',
+        current.tools.pin ?? [],
+        catalog.manifest.tools.flatMap(({ name, aliases }) => [name, ...aliases]),
+      ),
+    ];
+    return notes.length > 0
+      ? notes
+      : [ok(existsSync(settings.path) ? settings.path : `defaults; there is no ${settings.path}`)];
+  },
+
+  policy({ services, workspace }) {
+    const { level, projectLevel, rules } = services.policies.current(workspace.root);
+    return [ok(`level ${projectLevel ?? level}, ${count(rules.length, 'rule')}`)];
+  },
+
+  async search({ services }) {
+    const { stdout } = await runRipgrep(['--version'], {
+      cwd: services.installation.distFolder,
+      deadline: Date.now() + 5000,
+      signal: new AbortController().signal,
+    });
+    return [ok(stdout.split('\n')[0] ?? '')];
+  },
+
+  tools({ services: { catalog, settings } }) {
+    const { tools } = catalog.manifest;
+    const lacking = new Map<string, string[]>();
+    for (const tool of tools) {
+      const lack = catalog.lackOf(tool, settingsOrDefaults(settings));
+      if (lack) lacking.set(lack, [...(lacking.get(lack) ?? []), tool.name]);
+    }
+    const available = tools.length - [...lacking.values()].flat().length;
+    return [
+      ok(`${available} of ${tools.length} available`),
+      ...[...lacking].map(([lack, names]) => note(`${names.join(', ')}: ${lack}`)),
+    ];
+  },
+
+  clients() {
+    const findings = clientIds.flatMap(inspectClient);
+    return findings.length > 0 ? findings : [note(`None is connected. Fix: gezel connect ${clientIds.join('|')}`)];
+  },
+
+  http: ({ services }) => runningGateways(services.home).map(({ url, pid }) => ok(`${url} (process ${pid})`)),
+
+  approvals({ services }) {
+    const { length } = services.store().approvals.pending();
+    return length > 0 ? [note(`${count(length, 'call waits', 'calls wait')} for you. Run: gezel approve`)] : [];
+  },
+};
+
+function inspectClient(id: ClientId): Finding[] {
+  const { title, section, userFile } = clients[id];
+  try {
+    const { entry, path } = new ClientConfig(userFile(), section);
+    if (!entry) return [];
+    const paths = [entry.command, [entry.args].flat()[0]]
+      .filter((word) => typeof word === 'string')
+      .filter((word) => isAbsolute(word));
+    const gone = paths.find((word) => !existsSync(word));
+    return [
+      gone
+        ? { status: 'problem', detail: `${title} starts ${gone}, which is gone. Fix: gezel connect ${id}` }
+        : ok(`${title}, in ${path}`),
+    ];
+  } catch (error) {
+    return [note(`${title}: ${messageOf(error)}`)];
+  }
+}

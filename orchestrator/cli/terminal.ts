@@ -1,0 +1,71 @@
+import { createInterface } from 'node:readline';
+import { describeGrant } from '../../policy/grants.js';
+import { ToolError } from '../../sdk/errors.js';
+import { describeApproval } from '../pipeline/approval-text.js';
+import type { Answer } from '../pipeline/consent.js';
+import type { Services } from '../pipeline/services.js';
+import type { Approval } from '../store/approvals.js';
+
+export function hasTerminal(): boolean {
+  return process.stdin.isTTY === true;
+}
+
+/** Questions to the person at the terminal. They go to stderr, so that stdout holds only the result. */
+export class Terminal {
+  private readonly reader = createInterface({ input: process.stdin, terminal: false });
+  private readonly lines = this.reader[Symbol.asyncIterator]();
+
+  /** `what` says what needs the person, for the error where there is none. */
+  static async use<Result>(what: string, work: (terminal: Terminal) => Promise<Result>): Promise<Result> {
+    if (!hasTerminal())
+      throw new ToolError(
+        `${what} needs a terminal, because only a person may answer. Run it yourself, in one.`,
+        'denied',
+      );
+    const terminal = new Terminal();
+    try {
+      return await work(terminal);
+    } finally {
+      terminal.reader.close();
+    }
+  }
+
+  show(text: string): void {
+    process.stderr.write(`${text}\n`);
+  }
+
+  /** Empty at the end of the input. */
+  async ask(question: string): Promise<string> {
+    process.stderr.write(`${question} `);
+    return ((await this.lines.next()).value ?? '').trim();
+  }
+
+  async confirm(question: string): Promise<boolean> {
+    return /^y(es)?$/i.test(await this.ask(`${question} [y/N]`));
+  }
+
+  /** Undefined leaves the approval pending. With `always`, a yes is for good. */
+  async askApproval(services: Services, approval: Approval, always = false): Promise<Answer | undefined> {
+    const text = describeApproval(approval, services.credentials);
+    this.show(`\n${process.stderr.hasColors?.() ? colourDiff(text) : text}\n`);
+    const grants = approval.grants.map(describeGrant).join(', ');
+    if (always && !grants) this.show('This kind of call asks each time, so the approval is for this one only.');
+    const choices = !grants
+      ? 'y = yes'
+      : always
+        ? `y = yes, and from now on ${grants}`
+        : `y = once, a = always ${grants}`;
+    const [, word = '', reason] =
+      (await this.ask(`Approve ${approval.id}? (${choices}, n [reason] = refuse, Enter = later)`)).match(
+        /^(\w*)\W*(.+)?/,
+      ) ?? [];
+    if (/^no?$/i.test(word)) return { decision: 'refuse', reason };
+    if (reason) return undefined;
+    if (/^y(es)?$/i.test(word)) return { decision: always ? 'always' : 'once' };
+    return /^a(lways)?$/i.test(word) ? { decision: 'always' } : undefined;
+  }
+}
+
+function colourDiff(text: string): string {
+  return text.replace(/^[-+].*/gm, (line) => `\u001b[${line.startsWith('+') ? 32 : 31}m${line}\u001b[0m`);
+}

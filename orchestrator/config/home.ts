@@ -1,0 +1,42 @@
+import { mkdirSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { messageOf, ToolError } from '../../sdk/errors.js';
+import { lazy } from '../../servers/common/lazy.js';
+
+/** Gezel's own folder, and where things are in it. Nothing is created until something is stored. */
+export class Home {
+  readonly path: string;
+  /** Whether `GEZEL_HOME` chose it, so that commands for other shells have to name it. */
+  readonly isCustom: boolean;
+
+  constructor(environment: NodeJS.ProcessEnv) {
+    this.isCustom = Boolean(environment.GEZEL_HOME);
+    this.path = resolve(expandTilde(environment.GEZEL_HOME || '~/.gezel'));
+  }
+
+  /** The folder with links resolved. */
+  readonly realPath: () => string = lazy(() => realpathSync.native(this.folder()));
+
+  file(...names: string[]): string {
+    return join(this.path, ...names);
+  }
+
+  /** Creates the folder, private to the user, if it is missing. */
+  folder(...names: string[]): string {
+    const path = this.file(...names);
+    try {
+      mkdirSync(path, { recursive: true, mode: 0o700 });
+    } catch (error) {
+      throw new ToolError(
+        `Cannot create ${path} (${messageOf(error)}). Set GEZEL_HOME to a folder that you can write.`,
+      );
+    }
+    return path;
+  }
+}
+
+/** Config files and JSON arguments pass through no shell, so `~` arrives as it was typed. */
+export function expandTilde(path: string): string {
+  return /^~([\\/]|$)/.test(path) ? join(homedir(), path.slice(1)) : path;
+}

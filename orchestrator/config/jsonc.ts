@@ -1,0 +1,46 @@
+import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree } from 'jsonc-parser';
+import type { z } from 'zod';
+import { ToolError } from '../../sdk/errors.js';
+import { describeJsonError } from '../../servers/common/syntax/json.js';
+import { lineNumberAt } from '../../servers/common/text/text-document.js';
+import { explainIssue } from './schema-issues.js';
+
+/** JSON as people write it: comments and trailing commas are fine, and an empty file is an empty object. */
+export function parseJsonc<Schema extends z.ZodType>(text: string, schema: Schema, file: string): z.output<Schema> {
+  const fail = (offset: number, problem: string): never => {
+    throw new ToolError(`${file}, line ${lineNumberAt(text, offset)}: ${problem}`, 'invalid');
+  };
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [error] = errors;
+  if (error) fail(error.offset, `${describeJsonError(error, text)}.`);
+  const repeated = tree && findRepeatedKey(tree);
+  if (repeated) fail(repeated.offset, `"${repeated.value}" appears twice; keep one.`);
+
+  const value: unknown = tree ? getNodeValue(tree) : {};
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const { path, message } = explainIssue(parsed.error, schema, value);
+  return fail(tree ? offsetOf(tree, path) : 0, message);
+}
+
+/** The later of two equal keys would silently win, which in a policy drops rules. */
+function findRepeatedKey(node: Node): Node | undefined {
+  const seen = new Set<unknown>();
+  for (const child of node.children ?? []) {
+    const key = child.type === 'property' ? child.children?.[0] : undefined;
+    if (key && seen.has(key.value)) return key;
+    if (key) seen.add(key.value);
+    const repeated = findRepeatedKey(child);
+    if (repeated) return repeated;
+  }
+  return undefined;
+}
+
+function offsetOf(tree: Node, path: readonly (string | number)[]): number {
+  for (let depth = path.length; depth > 0; depth--) {
+    const node = findNodeAtLocation(tree, path.slice(0, depth));
+    if (node) return node.offset;
+  }
+  return tree.offset;
+}

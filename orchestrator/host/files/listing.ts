@@ -1,0 +1,41 @@
+import { type Dirent, readdirSync } from 'node:fs';
+import type { FolderEntry, Listing } from '../../../sdk/files.js';
+import type { Area } from './area.js';
+import { ignoredIn } from './ignores.js';
+import { explainSystemError, lstatIfPresent } from './system-errors.js';
+import type { Place } from './wall.js';
+
+export function listFolder(area: Area, folder: Place, includeIgnored: boolean): Listing {
+  const isIgnored = includeIgnored || !area.honoursIgnores ? undefined : ignoredIn(area.wall.root, folder.absolute);
+  const entries: FolderEntry[] = [];
+  let [ignored, withheld] = [0, 0];
+  for (const entry of readFolder(folder)) {
+    const place = area.wall.entryOf(folder, entry.name);
+    if (isIgnored?.(entry.name, entry.isDirectory())) ignored++;
+    else if (!area.shows('look', place)) withheld++;
+    else
+      entries.push({
+        name: entry.name,
+        kind: kindOf(entry),
+        size: entry.isFile() ? (lstatIfPresent(place.absolute)?.size ?? 0) : 0,
+      });
+  }
+  entries.sort(
+    (left, right) => Number(right.kind === 'dir') - Number(left.kind === 'dir') || (left.name < right.name ? -1 : 1),
+  );
+  return { entries, ignored, withheld };
+}
+
+function readFolder(folder: Place): Dirent[] {
+  try {
+    return readdirSync(folder.absolute, { withFileTypes: true });
+  } catch (error) {
+    throw explainSystemError(error, `list ${folder.path}`);
+  }
+}
+
+function kindOf(entry: Dirent): FolderEntry['kind'] {
+  if (entry.isDirectory()) return 'dir';
+  if (entry.isSymbolicLink()) return 'link';
+  return entry.isFile() ? 'file' : 'special';
+}

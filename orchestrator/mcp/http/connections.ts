@@ -1,0 +1,43 @@
+import type { IncomingMessage, Server, ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
+
+export const maxConnections = 512;
+const idleTimeoutMs = 30_000;
+const requestTimeoutMs = 60_000;
+
+/** At the limit, the connection that has been idle longest makes way, so abandoned ones cannot lock a client out. */
+export function boundConnections(server: Server): void {
+  server.keepAliveTimeout = idleTimeoutMs;
+  server.headersTimeout = idleTimeoutMs;
+  server.requestTimeout = requestTimeoutMs;
+
+  // By remote port, which a TLS socket shares with the one beneath it. Longest idle first.
+  const connections = new Map<number | undefined, { socket: Socket; requests: number }>();
+  server.on('connection', (socket: Socket) => {
+    const port = socket.remotePort;
+    const connection = { socket, requests: 0 };
+    connections.set(port, connection);
+    const neverUsed = setTimeout(
+      () => socket.bytesWritten === 0 && connection.requests === 0 && socket.destroy(),
+      idleTimeoutMs,
+    ).unref();
+    socket.once('close', () => {
+      clearTimeout(neverUsed);
+      if (connections.get(port) === connection) connections.delete(port);
+    });
+    if (connections.size <= maxConnections) return;
+    const [idlePort, idle] = [...connections].find(([, { requests }]) => requests === 0) ?? [];
+    connections.delete(idlePort);
+    idle?.socket.destroy();
+  });
+
+  server.on('request', (request: IncomingMessage, response: ServerResponse) => {
+    const port = request.socket.remotePort;
+    const connection = connections.get(port);
+    if (!connection) return;
+    connection.requests++;
+    connections.delete(port);
+    connections.set(port, connection);
+    response.once('close', () => connection.requests--);
+  });
+}

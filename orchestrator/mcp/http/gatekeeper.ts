@@ -1,0 +1,87 @@
+import { timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import { sha256 } from '../../../policy/audit-chain.js';
+import { defaultRole } from '../../../registry/roles.js';
+import { messageOf } from '../../../sdk/errors.js';
+import type { Services } from '../../pipeline/services.js';
+import { type Access, Endpoint, type Listing } from '../endpoint.js';
+import { HttpRefusal } from './refusal.js';
+
+/** `gezel attach --role` narrows the gateway's own token with this header. */
+export const roleHeader = 'gezel-role';
+
+const loopbackHost = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
+const maxEndpoints = 256;
+
+/** Decides who a request is from and what it is offered. It runs for every request, so a revoked token stops at once. */
+export class Gatekeeper {
+  private readonly ownTokenHash: Buffer;
+  private readonly endpoints = new Map<string, Endpoint>();
+
+  constructor(
+    private readonly services: Services,
+    private readonly access: Access,
+    private readonly listing: Listing,
+    ownToken: string,
+  ) {
+    this.ownTokenHash = Buffer.from(sha256(ownToken));
+  }
+
+  /** `key` is equal for requests with the same credential, role and path. */
+  admit(request: IncomingMessage): { key: string; endpoint: Endpoint } {
+    refuseForeignPages(request);
+    const token = request.headers.authorization?.match(/^Bearer +(\S+)$/i)?.[1] ?? '';
+    const hash = sha256(token);
+    const access = this.accessOf(token, hash, request);
+    const toolsets = this.toolsetsAt(request.url?.split('?')[0] ?? '');
+
+    const key = JSON.stringify([hash, access.role, toolsets]);
+    let endpoint = this.endpoints.get(key);
+    if (!endpoint) {
+      endpoint = new Endpoint(this.services, { ...access, toolsets }, this.listing);
+      if (this.endpoints.size === maxEndpoints) this.endpoints.clear();
+      this.endpoints.set(key, endpoint);
+    }
+    return { key, endpoint };
+  }
+
+  private accessOf(token: string, hash: string, request: IncomingMessage): Access {
+    const { access } = this;
+    const narrowedTo = (role: string): Access => ({
+      ...access,
+      role,
+      ceilingRole: access.role === defaultRole ? undefined : access.role,
+    });
+    if (timingSafeEqual(Buffer.from(hash), this.ownTokenHash)) {
+      const role = request.headers[roleHeader];
+      return typeof role === 'string' ? narrowedTo(Buffer.from(role, 'base64url').toString()) : access;
+    }
+    const named = this.services.store().tokens.find(token);
+    if (named) return { ...narrowedTo(named.role), kind: 'token', name: named.name, folder: named.workspace };
+    throw new HttpRefusal(
+      401,
+      'Send a current token as "Authorization: Bearer …". Use gezel attach, or gezel token create.',
+    );
+  }
+
+  private toolsetsAt(path: string): readonly string[] | undefined {
+    const [matched, id] = path.match(/^\/mcp(?:\/([\w-]+))?\/?$/) ?? [];
+    if (!matched) throw new HttpRefusal(404, 'MCP is served at /mcp, and each toolset at /mcp/<id>.');
+    if (id === undefined) return this.access.toolsets;
+    if (this.access.toolsets?.includes(id) === false)
+      throw new HttpRefusal(404, `This server offers only ${this.access.toolsets.join(', ')}.`);
+    try {
+      return [this.services.catalog.requireToolset(id).id];
+    } catch (error) {
+      throw new HttpRefusal(404, messageOf(error));
+    }
+  }
+}
+
+/** A web page can make a browser send requests here, under its own origin or under a name that it points at loopback. */
+export function refuseForeignPages({ headers: { host = '', origin } }: IncomingMessage): void {
+  if (!loopbackHost.test(host)) throw new HttpRefusal(403, 'The Host header must be localhost or 127.0.0.1.');
+  if (origin !== undefined && !loopbackHost.test(origin.replace(/^https?:\/\//, ''))) {
+    throw new HttpRefusal(403, 'Requests from pages that are not on this machine are refused.');
+  }
+}

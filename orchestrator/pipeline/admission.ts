@@ -1,0 +1,111 @@
+import { Judge } from '../../policy/judge.js';
+import type { Actor, Policy } from '../../policy/rules.js';
+import type { ToolEntry } from '../../registry/manifest.js';
+import { roleNamesOf } from '../../registry/roles.js';
+import type { Effect } from '../../sdk/effects.js';
+import { ToolError } from '../../sdk/errors.js';
+import type { Tool } from '../../sdk/tool.js';
+import type { Settings } from '../config/settings.js';
+import type { Workspace } from '../host/workspaces.js';
+import { parseArguments } from './arguments.js';
+import type { Call } from './call.js';
+import { type Caller, callerKey } from './caller.js';
+import type { Catalog } from './catalog.js';
+import { Permit } from './permit.js';
+import type { Services } from './services.js';
+
+const maxDepth = 16;
+
+/** A call whose tool, arguments and declared effects are known, and which no rule denies outright. */
+export interface AdmittedCall {
+  readonly call: Call;
+  readonly caller: Caller;
+  readonly workspace: Workspace;
+  readonly settings: Settings;
+  readonly policy: Policy;
+  readonly entry: ToolEntry;
+  readonly tool: Tool;
+  readonly args: Record<string, unknown>;
+  readonly effects: readonly Effect[];
+  readonly permit: Permit;
+}
+
+/** Identify the caller, resolve the name within its scope, validate the arguments, and judge the effects. */
+export async function admit(services: Services, call: Call): Promise<AdmittedCall> {
+  const { caller, parent } = call.request;
+  const workspace = services.workspaces().open(caller.folder);
+  call.project = workspace.project;
+  call.run = parent?.run ?? services.store().runs.current(workspace.project, callerKey(caller));
+  if (call.depth > maxDepth) throw new ToolError(`Calls are nested more than ${maxDepth} deep. Is one calling itself?`);
+
+  const settings = services.settings.current();
+  const policy = services.policies.current(workspace.root);
+  const { entry, tool, args, through } = await resolveTool(services.catalog, call, settings);
+  const actor = { toolNames: [entry.name, ...entry.aliases], through, roleNames: roleNamesOfCaller(caller) };
+  const permit = new Permit(judgeFor(services, caller, workspace, policy, actor));
+  const effects = tool.effects(args);
+  const admitted = { call, caller, workspace, settings, policy, entry, tool, args, effects, permit };
+  if (effects.length === 0) permit.declareNothing();
+  declareEffects(admitted, effects);
+  return admitted;
+}
+
+export function declareEffects({ call, entry, workspace, permit }: AdmittedCall, effects: readonly Effect[]): void {
+  for (const effect of effects) {
+    // The annotations that clients rely on come from the manifest's kinds.
+    if (!entry.effects.includes(effect.kind))
+      throw new Error(`${entry.name} has the effect ${effect.kind}; add it to its mayAlso.`);
+    if (effect.path === undefined) {
+      permit.declare(effect);
+      continue;
+    }
+    try {
+      const place = workspace.wall.locate(effect.path, effect);
+      call.paths.add(place.realPath);
+      call.writesWorkspace ||= effect.kind === 'write';
+      permit.declare({ ...effect, path: place.path }, place.realPath);
+    } catch (error) {
+      if (!effect.optional) throw error;
+    }
+  }
+}
+
+export function judgeFor(
+  services: Services,
+  caller: Caller,
+  { project }: Pick<Workspace, 'project'>,
+  policy: Policy,
+  actor: Actor,
+): Judge {
+  return new Judge(policy, actor, {
+    allowed: caller.allowed,
+    isGranted: (scope) => services.store().grants.has(project, scope),
+  });
+}
+
+export function roleNamesOfCaller({ role, ceilingRole }: Caller): string[] {
+  return ceilingRole ? [...roleNamesOf(role), ...roleNamesOf(ceilingRole)] : roleNamesOf(role);
+}
+
+/** Follows a forwarder to its target, which from then on is the call. */
+async function resolveTool(
+  catalog: Catalog,
+  call: Call,
+  settings: Settings,
+  via?: { name: string; readOnly?: boolean },
+): Promise<{ entry: ToolEntry; tool: Tool; args: Record<string, unknown>; through?: string }> {
+  call.tool = catalog.find(call.tool)?.name ?? call.tool;
+  const entry = catalog.resolve(call.tool, call.request.caller, settings);
+  if (via?.readOnly && !entry.annotations.readOnlyHint) {
+    throw new ToolError(`${entry.name} can change things, so ${via.name} refuses it. Use mcp_call.`, 'denied');
+  }
+  const tool = await catalog.load(entry);
+  const args = parseArguments(tool, entry, call.arguments);
+  if (!('forward' in tool)) return { entry, tool, args, through: via?.name };
+  if (via) throw new ToolError(`${via.name} cannot call ${entry.name}. Name the tool that you want.`, 'invalid');
+
+  const target = tool.forward(args);
+  call.tool = target.tool;
+  call.arguments = target.arguments;
+  return resolveTool(catalog, call, settings, { name: entry.name, readOnly: target.readOnly });
+}

@@ -1,0 +1,79 @@
+import type { JsonSchema, ToolEntry } from '../../registry/manifest.js';
+import { ToolError } from '../../sdk/errors.js';
+import type { Forwarder, Tool } from '../../sdk/tool.js';
+import { explainIssue, unknownField } from '../config/schema-issues.js';
+
+/** Gemini CLI adds this to every schema and passes it on. */
+const addedByClients = ['wait_for_previous'];
+
+type Path = readonly (string | number)[];
+
+/** Repairs what models and clients commonly get wrong, then validates. */
+export function parseArguments(tool: Tool | Forwarder, entry: ToolEntry, raw: unknown): Record<string, unknown> {
+  const fail = (problem: string): never => {
+    throw new ToolError(`Invalid arguments for ${entry.name}: ${problem}`, 'invalid');
+  };
+  const given = parseIfEncoded(raw ?? {}, ['object']);
+  if (!isRecord(given)) return fail('they must be a JSON object.');
+
+  const properties = entry.inputSchema.properties ?? {};
+  const renamed = Object.entries(given).flatMap(([name, value]): [string, unknown][] => {
+    if (Object.hasOwn(properties, name)) return [[name, value]];
+    if (addedByClients.includes(name)) return [];
+    const realName =
+      tool.argumentAliases && Object.hasOwn(tool.argumentAliases, name) ? tool.argumentAliases[name] : undefined;
+    if (realName !== undefined && Object.hasOwn(given, realName))
+      fail(`${name} is another name for ${realName}; give one.`);
+    return [[realName ?? name, value]];
+  });
+  const repaired = repair(Object.fromEntries(renamed), entry.inputSchema, [], fail);
+  const parsed = tool.input.safeParse(repaired);
+  return parsed.success ? parsed.data : fail(explainIssue(parsed.error, tool.input, repaired).message);
+}
+
+function repair(raw: unknown, schema: JsonSchema, path: Path, fail: (problem: string) => never): unknown {
+  const value = takesAnyText(schema) ? raw : parseIfEncoded(raw, typesOf(schema));
+  const { items, properties } = schema;
+  if (Array.isArray(value) && items) return value.map((item, index) => repair(item, items, [...path, index], fail));
+  if (!isRecord(value) || !properties) return value;
+
+  const fields = Object.entries(value).flatMap(([name, field]): [string, unknown][] => {
+    const fieldSchema = Object.hasOwn(properties, name) ? properties[name] : undefined;
+    if (!fieldSchema)
+      return schema.additionalProperties
+        ? [[name, field]]
+        : fail(unknownField([...path, name], Object.keys(properties)));
+    // Clients with strict schemas send null for what the model left out.
+    const types = typesOf(fieldSchema);
+    if (field === null && types.length > 0 && !types.includes('null')) return [];
+    return [[name, repair(field, fieldSchema, [...path, name], fail)]];
+  });
+  return Object.fromEntries(fields);
+}
+
+/** JSON sent as a string, where the schema wants what that JSON holds. */
+function parseIfEncoded(value: unknown, types: readonly string[]): unknown {
+  if (typeof value !== 'string') return value;
+  try {
+    const parsed: unknown = JSON.parse(value);
+    const type = Array.isArray(parsed) ? 'array' : parsed === null ? 'null' : typeof parsed;
+    return type !== 'string' && (types.includes(type) || (type === 'number' && types.includes('integer')))
+      ? parsed
+      : value;
+  } catch {
+    return value;
+  }
+}
+
+function typesOf(schema: JsonSchema): string[] {
+  return schema.anyOf ? schema.anyOf.flatMap(typesOf) : [schema.type ?? []].flat();
+}
+
+function takesAnyText(schema: JsonSchema): boolean {
+  if (schema.anyOf) return schema.anyOf.some(takesAnyText);
+  return typesOf(schema).includes('string') && schema.enum === undefined && schema.const === undefined;
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,82 @@
+import type { CallOutcome } from '../../sdk/context.js';
+import type { RichOutput } from '../../sdk/output.js';
+import type { Approval } from '../store/approvals.js';
+import { newId } from '../store/ids.js';
+import type { Caller } from './caller.js';
+
+export interface Progress {
+  readonly message: string;
+  readonly done?: number;
+  readonly total?: number;
+}
+
+export interface CallRequest {
+  readonly caller: Caller;
+  readonly tool: string;
+  readonly arguments?: unknown;
+  /** The call on whose behalf this one is made. */
+  readonly parent?: Call;
+  /** The approval whose stored call this is. It runs only if it is the one to use that approval up. */
+  readonly approval?: string;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+export interface CallResult {
+  readonly id: string;
+  readonly tool: string;
+  readonly outcome: Exclude<CallOutcome, 'unknown'>;
+  /** Redacted and capped. */
+  readonly output: RichOutput;
+  /** What a `pending` call waits for. */
+  readonly approval?: Approval;
+}
+
+/** One call on its way through the pipeline. Each stage notes here what the record will need. */
+export class Call {
+  readonly id = newId('call');
+  readonly startedAt = performance.now();
+  readonly depth: number;
+  /** Workspace paths that the call names, or whose content it has seen. */
+  readonly paths = new Set<string>();
+  /** The real tool, once aliases and forwarders are resolved. */
+  tool: string;
+  arguments: unknown;
+  project?: string;
+  run?: string;
+  approval?: string;
+  intent?: number;
+  irreversible?: boolean;
+  writesWorkspace = false;
+  onProgress?: (progress: Progress) => void;
+
+  private controller?: AbortController;
+  /** Ends the pipeline's wait at once, whether or not the tool heeds its signal. */
+  private interrupt?: (reason: unknown) => void;
+
+  constructor(readonly request: CallRequest) {
+    this.tool = request.tool;
+    this.arguments = request.arguments;
+    this.onProgress = request.onProgress;
+    this.depth = request.parent ? request.parent.depth + 1 : 0;
+  }
+
+  /** Made on demand: most calls end before anything listens. */
+  get signal(): AbortSignal {
+    this.controller ??= new AbortController();
+    return this.controller.signal;
+  }
+
+  abort(reason: unknown): void {
+    this.controller ??= new AbortController();
+    this.controller.abort(reason);
+    this.interrupt?.(reason);
+  }
+
+  untilAborted<Result>(work: () => Promise<Result>): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      this.controller?.signal.throwIfAborted();
+      this.interrupt = reject;
+      work().then(resolve, reject);
+    });
+  }
+}

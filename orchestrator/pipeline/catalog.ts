@@ -1,0 +1,100 @@
+import type { Manifest, ToolEntry, ToolsetEntry } from '../../registry/manifest.js';
+import { toolsetsOfRole } from '../../registry/roles.js';
+import { ToolError } from '../../sdk/errors.js';
+import type { Forwarder, Need, Tool, Toolset } from '../../sdk/tool.js';
+import { didYouMean } from '../../sdk/wording.js';
+import { type Settings, settingAt } from '../config/settings.js';
+import type { Caller } from './caller.js';
+
+export type ToolsetLoaders = Readonly<Record<string, () => Promise<{ default: Toolset }>>>;
+
+/** Callable even where one toolset is served alone, or an approved or long call could not be followed there. */
+const jobsToolset = 'jobs';
+
+/** Which tools exist, who may see them, and their code. */
+export class Catalog {
+  private readonly byName = new Map<string, ToolEntry>();
+  private readonly loaded = new Map<string, Tool | Forwarder>();
+  private readonly scopes = new WeakMap<Caller, { settings: Settings; tools: ReadonlySet<string> }>();
+
+  constructor(
+    readonly manifest: Manifest,
+    private readonly loaders: ToolsetLoaders,
+    private readonly findProgram: (name: string) => string | undefined,
+  ) {
+    for (const tool of manifest.tools) for (const name of [tool.name, ...tool.aliases]) this.byName.set(name, tool);
+  }
+
+  requireToolset(id: string): ToolsetEntry {
+    const ids = this.manifest.toolsets.map((toolset) => toolset.id);
+    const toolset = this.manifest.toolsets[ids.indexOf(id)];
+    if (!toolset)
+      throw new ToolError(`No toolset ${id}.${didYouMean(id, ids)} There are: ${ids.join(', ')}.`, 'not-found');
+    return toolset;
+  }
+
+  toolsetsOf(caller: Caller, settings: Settings): ToolsetEntry[] {
+    let ids = this.manifest.toolsets.map(({ id }) => id);
+    for (const role of [caller.role, caller.ceilingRole]) if (role) ids = toolsetsOfRole(role, ids, settings.roles);
+    return this.manifest.toolsets.filter(({ id }) => ids.includes(id));
+  }
+
+  /** The tools that a caller is offered, whether or not they are available. */
+  toolsOf(caller: Caller, settings: Settings): ToolEntry[] {
+    const scope = this.scopeOf(caller, settings);
+    return this.manifest.tools.filter(({ name }) => scope.has(name));
+  }
+
+  find(name: string): ToolEntry | undefined {
+    return this.byName.get(name);
+  }
+
+  resolve(name: string, caller: Caller, settings: Settings): ToolEntry {
+    const scope = this.scopeOf(caller, settings);
+    const entry = this.byName.get(name);
+    if (!entry) {
+      const search = scope.has('search_tools') ? ' search_tools finds tools by what they do.' : '';
+      throw new ToolError(`No tool named ${name}.${didYouMean(name, scope)}${search}`, 'not-found');
+    }
+    if (!scope.has(entry.name) && entry.toolset !== jobsToolset) throw outOfScope(entry, caller);
+    const lack = this.lackOf(entry, settings);
+    if (lack) throw new ToolError(`${entry.name} is not available: ${lack}`);
+    return entry;
+  }
+
+  /** What has to be set up before a tool works, if anything. */
+  lackOf(entry: ToolEntry, settings: Settings): string | undefined {
+    const isMet = ({ kind, anyOf }: Need): boolean =>
+      anyOf.some((name) => (kind === 'program' ? this.findProgram(name) : settingAt(settings, name)));
+    const unmet = entry.needs.find((need) => !isMet(need));
+    return unmet && `it needs the ${unmet.kind} ${unmet.anyOf.join(' or ')}. ${unmet.fix}`;
+  }
+
+  async load(entry: ToolEntry): Promise<Tool | Forwarder> {
+    if (!this.loaded.has(entry.name)) {
+      const module = await this.loaders[entry.toolset]?.();
+      for (const tool of module?.default.tools ?? []) this.loaded.set(tool.name, tool);
+    }
+    const tool = this.loaded.get(entry.name);
+    if (!tool) throw new Error(`The manifest lists ${entry.name}, but its toolset lacks it. Build again.`);
+    return tool;
+  }
+
+  private scopeOf(caller: Caller, settings: Settings): ReadonlySet<string> {
+    const known = this.scopes.get(caller);
+    if (known?.settings === settings) return known.tools;
+    const held = this.toolsetsOf(caller, settings).flatMap(({ tools }) => tools);
+    const served = caller.toolsets?.flatMap((id) => this.requireToolset(id).tools);
+    const tools = new Set(served ? held.filter((name) => served.includes(name)) : held);
+    this.scopes.set(caller, { settings, tools });
+    return tools;
+  }
+}
+
+function outOfScope({ name, toolset }: ToolEntry, caller: Caller): ToolError {
+  const cause =
+    caller.toolsets && !caller.toolsets.includes(toolset)
+      ? `this server offers only ${caller.toolsets.join(', ')}`
+      : `the role ${caller.role} does not hold it. The user can add it under "roles" in settings.json`;
+  return new ToolError(`${name} is out of scope: it is in the toolset ${toolset}, and ${cause}.`, 'denied');
+}

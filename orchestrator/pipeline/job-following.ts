@@ -1,0 +1,79 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ToolError } from '../../sdk/errors.js';
+import { type RichOutput, type ToolOutput, textOf } from '../../sdk/output.js';
+import type { Approval } from '../store/approvals.js';
+import type { AdmittedCall } from './admission.js';
+import type { CallResult } from './call.js';
+import { callerKey } from './caller.js';
+import { ConsentPending, pendingMessage, refusalOf } from './consent.js';
+import { stillRunning } from './jobs.js';
+import type { Services } from './services.js';
+
+/** Short, because a model that has not yet told the user about the approval would wait in vain. */
+const defaultApprovalWaitMs = 10_000;
+const approvalPollMs = 100;
+
+export async function waitForJob(
+  services: Services,
+  admitted: AdmittedCall,
+  id: string,
+  timeoutMs?: number,
+): Promise<ToolOutput> {
+  const { caller, call, settings } = admitted;
+  // The wait has to end before it would become a job itself.
+  const longestMs = settings.limits.jobAfterMs * 0.9;
+  const job = services.jobs.find(id, caller);
+  if (job) {
+    const timer = new AbortController();
+    const timeout = sleep(Math.min(timeoutMs ?? longestMs, longestMs), undefined, { signal: timer.signal }).catch(
+      () => undefined,
+    );
+    const result = await Promise.race([job.result, timeout]).finally(() => timer.abort());
+    return result ? outputOf(result) : stillRunning(job);
+  }
+
+  let approval = ownApproval(services, admitted, id);
+  const deadline = Date.now() + Math.min(timeoutMs ?? defaultApprovalWaitMs, longestMs);
+  while (approval.status === 'pending' && Date.now() < deadline) {
+    await sleep(approvalPollMs, undefined, { signal: call.signal });
+    approval = ownApproval(services, admitted, id);
+  }
+  if (approval.status === 'pending') throw new ConsentPending(approval, pendingMessage(services, approval));
+  if (approval.status === 'denied') services.store().approvals.close(id, 'refused');
+  if (approval.status === 'denied' || approval.status === 'refused') throw refusalOf(approval);
+  if (approval.status === 'used') throw new ToolError(`${id} is used up: the call already ran as ${approval.usedBy}.`);
+  if (approval.status !== 'approved')
+    throw new ToolError(`${id} is ${approval.status}. Make the call again if it is still wanted.`);
+  return outputOf(
+    await services.pipeline.nested(call, { tool: approval.tool, arguments: approval.arguments, approval: id }),
+  );
+}
+
+export async function cancelJob(services: Services, admitted: AdmittedCall, id: string): Promise<string> {
+  const job = services.jobs.find(id, admitted.caller);
+  if (!job) {
+    const { status } = ownApproval(services, admitted, id);
+    return services.store().approvals.close(id, 'withdrawn')
+      ? `Withdrew ${id}; the call will not run.`
+      : `${id} is already ${status}.`;
+  }
+  if (job.finishedAt !== undefined) return `${id} had already finished. job_wait gives its result.`;
+  job.call.abort(new ToolError('Cancelled with job_cancel.'));
+  await job.result;
+  return `Cancelled ${id}.`;
+}
+
+function ownApproval(services: Services, { caller, workspace }: AdmittedCall, id: string): Approval {
+  const approval = services.store().approvals.get(id);
+  if (approval?.callerKey === callerKey(caller) && approval.workspace === workspace.root) return approval;
+  throw new ToolError(
+    `You have no job or approval ${id}. Jobs end with the server; search_history shows how a call ended.`,
+    'not-found',
+  );
+}
+
+function outputOf({ outcome, output, approval }: CallResult): RichOutput {
+  if (approval) throw new ConsentPending(approval, textOf(output));
+  if (outcome !== 'ok') throw new ToolError(textOf(output), outcome === 'denied' ? 'denied' : 'failed');
+  return output;
+}

@@ -1,0 +1,142 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { changesSomething, isIrreversible } from '../../sdk/effects.js';
+import { codeOf, messageOf, ToolError } from '../../sdk/errors.js';
+import { type RichOutput, textOf, toRichOutput } from '../../sdk/output.js';
+import type { Settings } from '../config/settings.js';
+import { Performance } from '../host/files/change-sinks.js';
+import { type AdmittedCall, admit } from './admission.js';
+import { Call, type CallRequest, type CallResult } from './call.js';
+import { ConsentPending, obtainConsent } from './consent.js';
+import { CallContext } from './context.js';
+import { capOutput, redactOutput } from './output-cap.js';
+import { planCall } from './planning.js';
+import { recordCall } from './recording.js';
+import type { Services } from './services.js';
+
+const defaultTimeoutMs = 120_000;
+const drainMs = 1000;
+
+export interface RunningCall {
+  readonly call: Call;
+  /** Never rejects. */
+  readonly result: Promise<CallResult>;
+}
+
+type Ending = Pick<CallResult, 'outcome' | 'output' | 'approval'>;
+
+/**
+ * The one path of every call:
+ * admit → plan → consent → record the intent → run under a deadline → redact → cap → record the outcome.
+ */
+export class Pipeline {
+  private readonly running = new Set<RunningCall>();
+
+  constructor(private readonly services: Services) {}
+
+  start(request: CallRequest): RunningCall {
+    const call = new Call(request);
+    const running: RunningCall = { call, result: this.process(call).finally(() => this.running.delete(running)) };
+    this.running.add(running);
+    return running;
+  }
+
+  /** A call that ends with its parent. */
+  async nested(parent: Call, request: Pick<CallRequest, 'tool' | 'arguments' | 'approval'>): Promise<CallResult> {
+    parent.signal.throwIfAborted();
+    const { call, result } = this.start({
+      ...request,
+      caller: parent.request.caller,
+      parent,
+      onProgress: parent.onProgress,
+    });
+    const follow = (): void => call.abort(parent.signal.reason);
+    parent.signal.addEventListener('abort', follow);
+    return result.finally(() => parent.signal.removeEventListener('abort', follow));
+  }
+
+  /** Gives running calls a moment to end by themselves, and their replies to go out. */
+  async drain(): Promise<void> {
+    const results = Promise.all([...this.running].map(({ result }) => result));
+    await Promise.race([results, sleep(drainMs, undefined, { ref: false })]);
+    await sleep(0);
+  }
+
+  /** Cancels what is running, and waits until each call has its record. */
+  async stop(): Promise<void> {
+    const running = [...this.running];
+    for (const { call } of running) call.abort(new ToolError('Cancelled: the server is shutting down.'));
+    await Promise.all(running.map(({ result }) => result));
+  }
+
+  private async process(call: Call): Promise<CallResult> {
+    let admitted: AdmittedCall | undefined;
+    let ending: Ending;
+    try {
+      admitted = await admit(this.services, call);
+      ending = { outcome: 'ok', output: await this.underDeadline(admitted) };
+    } catch (error) {
+      ending = endingOf(error);
+    }
+    return this.finish(call, ending, admitted?.settings);
+  }
+
+  private async underDeadline(admitted: AdmittedCall): Promise<RichOutput> {
+    const { call, tool, args } = admitted;
+    const timeoutMs = tool.timeoutMs?.(args) ?? defaultTimeoutMs;
+    const expire = (): void =>
+      call.abort(new ToolError(`${call.tool} was stopped at its deadline of ${timeoutMs / 1000} s.`));
+    const deadline = setTimeout(expire, timeoutMs);
+    try {
+      return await call.untilAborted(() => this.execute(admitted));
+    } finally {
+      clearTimeout(deadline);
+    }
+  }
+
+  private async execute(admitted: AdmittedCall): Promise<RichOutput> {
+    const { services } = this;
+    const { call, tool, args, permit, workspace } = admitted;
+    const plan = await planCall(services, admitted);
+    await obtainConsent(services, admitted, plan);
+    permit.seal();
+
+    if (permit.kinds.some(changesSomething)) {
+      call.signal.throwIfAborted();
+      call.irreversible = permit.kinds.some(isIrreversible) || undefined;
+      call.intent = recordCall(services, call, 'unknown');
+    }
+    const approved = permit.questions.length > 0 && plan.signatures ? new Set(plan.signatures) : undefined;
+    const sink = new Performance(
+      services.store().journal,
+      { call: call.id, run: call.run, project: workspace.project },
+      approved,
+    );
+    return toRichOutput(await tool.run(args, new CallContext(services, admitted, sink)));
+  }
+
+  private finish(call: Call, ending: Ending, settings: Settings | undefined): CallResult {
+    const { services } = this;
+    const identity = { id: call.id, tool: call.tool };
+    try {
+      const output = capOutput(services, call, redactOutput(ending.output, services.credentials), settings);
+      // A read's first line would be file content, which the record does not keep.
+      const hasSummary = ending.outcome !== 'ok' || call.intent !== undefined;
+      recordCall(services, call, ending.outcome, hasSummary ? textOf(output).split('\n', 1)[0] : undefined);
+      return { ...identity, ...ending, output };
+    } catch (error) {
+      const fate =
+        ending.outcome === 'ok' && call.intent !== undefined ? 'The change was made, but its outcome' : 'The call';
+      const text =
+        error instanceof ToolError && call.intent === undefined
+          ? error.message
+          : `${fate} could not be recorded: ${messageOf(error)}.`;
+      return { ...identity, outcome: 'error', output: toRichOutput(text) };
+    }
+  }
+}
+
+function endingOf(error: unknown): Ending {
+  const output = toRichOutput(messageOf(error));
+  if (error instanceof ConsentPending) return { outcome: 'pending', output, approval: error.approval };
+  return { outcome: codeOf(error) === 'denied' ? 'denied' : 'error', output };
+}

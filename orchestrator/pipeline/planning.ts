@@ -1,0 +1,56 @@
+import { describeEffect } from '../../sdk/effects.js';
+import { codeOf } from '../../sdk/errors.js';
+import { shorten } from '../../sdk/wording.js';
+import { Rehearsal } from '../host/files/change-sinks.js';
+import { type AdmittedCall, declareEffects } from './admission.js';
+import { CallContext } from './context.js';
+import type { Services } from './services.js';
+
+const maxShownArgumentChars = 8000;
+
+export interface CallPlan {
+  /** Built only if someone has to read it. */
+  preview(): Promise<string>;
+  /** What an approval is bound to, besides the arguments. */
+  readonly inputs: unknown;
+  /** For a rehearsed call, the only changes that an approval covers. */
+  readonly signatures?: readonly string[];
+}
+
+/** Finds out what a call would do, without doing it. Further questions land in the call's permit. */
+export async function planCall(services: Services, admitted: AdmittedCall): Promise<CallPlan> {
+  const { tool, args, effects } = admitted;
+  const rehearsal = new Rehearsal();
+  if (tool.plan) {
+    const plan = await tool.plan(args, new CallContext(services, admitted, rehearsal));
+    declareEffects(admitted, plan.effects ?? []);
+    return { preview: async () => plan.preview, inputs: plan.inputs };
+  }
+
+  const onlyChangesFiles =
+    effects.some(({ kind }) => kind === 'write') && effects.every(({ kind }) => kind === 'write' || kind === 'read');
+  if (!onlyChangesFiles) return { preview: async () => describeCall(admitted), inputs: undefined };
+
+  try {
+    await tool.run(args, new CallContext(services, admitted, rehearsal));
+  } catch (error) {
+    // An error can quote the file, and the user has not yet agreed that it be read.
+    const mayQuote = admitted.permit.questions.some(({ effect }) => effect?.kind === 'read');
+    if (!mayQuote || codeOf(error) === 'denied') throw error;
+  }
+  const signatures = rehearsal.signatures();
+  const preview = async (): Promise<string> => {
+    const { previewChanges } = await import('../host/files/preview.js');
+    return (
+      (await previewChanges(rehearsal.changes)) ||
+      `${describeCall(admitted)}\nAs the files are now, this changes nothing.`
+    );
+  };
+  return { preview, inputs: signatures, signatures };
+}
+
+function describeCall({ entry, args, effects }: AdmittedCall): string {
+  return [...effects.map(describeEffect), `${entry.name} ${shorten(JSON.stringify(args), maxShownArgumentChars)}`].join(
+    '\n',
+  );
+}

@@ -1,0 +1,25 @@
+import type { ConfigFile } from '../config/config-file.js';
+import type { Home } from '../config/home.js';
+import type { Installation } from '../config/installation.js';
+import type { PolicyFiles } from '../config/policy-files.js';
+import type { Settings } from '../config/settings.js';
+import type { Workspaces } from '../host/workspaces.js';
+import type { Store } from '../store/store.js';
+import type { Catalog } from './catalog.js';
+import type { JobBoard } from './jobs.js';
+import type { Pipeline } from './pipeline.js';
+
+/** The long-lived parts of one process. `composition.ts` builds them; those behind a function wait for first use. */
+export interface Services {
+  readonly home: Home;
+  readonly installation: Installation;
+  readonly settings: ConfigFile<Settings>;
+  readonly policies: PolicyFiles;
+  readonly catalog: Catalog;
+  readonly pipeline: Pipeline;
+  readonly jobs: JobBoard;
+  /** Values that are masked in every result and record. */
+  readonly credentials: Set<string>;
+  store(): Store;
+  workspaces(): Workspaces;
+}

@@ -1,0 +1,103 @@
+import { readFileSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { ToolError } from '../../sdk/errors.js';
+import { didYouMean } from '../../sdk/wording.js';
+import type { Database } from './sqlite.js';
+
+export const defaultProject = 'default';
+
+export interface Project {
+  readonly id: string;
+  readonly name: string;
+  /** Null for a project whose workspace is its own folder in the home. */
+  readonly folder: string | null;
+}
+
+export class Projects {
+  constructor(private readonly database: Database) {}
+
+  list(): Project[] {
+    return this.database.all('SELECT id, name, folder FROM projects ORDER BY id');
+  }
+
+  require(idOrName: string): Project {
+    const projects = this.list();
+    const project = projects.find(({ id }) => id === idOrName) ?? projects.find(({ name }) => name === idOrName);
+    if (project) return project;
+    const hint = didYouMean(
+      idOrName,
+      projects.map(({ id }) => id),
+    );
+    throw new ToolError(`No project ${idOrName}.${hint}`, 'not-found');
+  }
+
+  /** The project of a workspace, made at first use. */
+  ofFolder(workspaceRoot: string): string {
+    const folder = mainWorktreeOf(workspaceRoot);
+    return this.idOf(folder) ?? this.database.transaction(() => this.idOf(folder) ?? this.create(folder));
+  }
+
+  ensureDefault(): string {
+    this.database.run(
+      'INSERT OR IGNORE INTO projects (id, name, created_at) VALUES (?, ?, ?)',
+      defaultProject,
+      'Default',
+      Date.now(),
+    );
+    return defaultProject;
+  }
+
+  /** Follows a moved folder. A project that the new folder got in the meantime keeps its records, without a folder. */
+  relink(id: string, workspaceRoot: string): void {
+    const folder = mainWorktreeOf(workspaceRoot);
+    this.database.transaction(() => {
+      this.database.run('UPDATE projects SET folder = NULL WHERE folder = ?', folder);
+      this.database.run('UPDATE projects SET folder = ? WHERE id = ?', folder, id);
+    });
+  }
+
+  private idOf(folder: string): string | undefined {
+    return this.database.get<{ id: string }>('SELECT id FROM projects WHERE folder = ?', folder)?.id;
+  }
+
+  private create(folder: string): string {
+    const name = basename(folder);
+    const words = name
+      .normalize('NFKD')
+      .toLowerCase()
+      .replace(/\p{M}/gu, '')
+      .match(/[a-z0-9]+/g);
+    const slug = words?.join('-').slice(0, 40) ?? 'project';
+    const taken = new Set([defaultProject, 'all', ...this.list().map(({ id }) => id)]);
+    let id = slug;
+    for (let suffix = 2; taken.has(id); suffix++) id = `${slug}-${suffix}`;
+    this.database.run(
+      'INSERT INTO projects (id, name, folder, created_at) VALUES (?, ?, ?, ?)',
+      id,
+      name,
+      folder,
+      Date.now(),
+    );
+    return id;
+  }
+}
+
+/** A linked worktree counts as its repository, but only if the repository names it back. */
+function mainWorktreeOf(folder: string): string {
+  const follow = (file: string): string => {
+    const target = readFileSync(file, 'utf8')
+      .replace(/^gitdir:/, '')
+      .trim();
+    return realpathSync.native(resolve(dirname(file), target));
+  };
+  try {
+    const gitFolder = follow(join(folder, '.git'));
+    const common = follow(join(gitFolder, 'commondir'));
+    const isRegistered =
+      dirname(gitFolder) === join(common, 'worktrees') && dirname(follow(join(gitFolder, 'gitdir'))) === folder;
+    if (!isRegistered) return folder;
+    return basename(common) === '.git' ? dirname(common) : common;
+  } catch {
+    return folder;
+  }
+}
