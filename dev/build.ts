@@ -1,9 +1,9 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { sha256 } from '../policy/audit-chain.js';
-import { buildManifest } from '../registry/describe-tools.js';
-import { toolsetLoaders } from '../servers/toolsets.js';
+import { buildManifest } from './build-manifest.js';
+import { buildWorkers } from './build-workers.js';
 import { root } from './root.js';
 import { warmCodeCache } from './warm-code-cache.js';
 
@@ -19,6 +19,7 @@ const common: BuildOptions = {
   format: 'cjs',
   target: 'node20.19',
   logLevel: 'warning',
+  logOverride: { 'empty-glob': 'silent' },
 };
 
 const externalPackages: Plugin = {
@@ -32,14 +33,6 @@ const externalPackages: Plugin = {
     );
   },
 };
-
-async function writeManifest(): Promise<void> {
-  const toolsets = await Promise.all(Object.values(toolsetLoaders).map(async (load) => (await load()).default));
-  const misfiled = Object.keys(toolsetLoaders).find((id, index) => toolsets[index]?.id !== id);
-  if (misfiled) throw new Error(`The toolset that is loaded as ${misfiled} has another id.`);
-  const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-  writeFileSync(join(dist, 'manifest.json'), JSON.stringify(buildManifest(version, toolsets)));
-}
 
 /** The bundle is one function, which the launcher compiles and calls. Returns its hash. */
 async function writeBundle(): Promise<string> {
@@ -68,7 +61,8 @@ async function writeBundle(): Promise<string> {
 
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
-const [hash] = await Promise.all([writeBundle(), writeManifest()]);
+const [hash, manifest] = await Promise.all([writeBundle(), buildManifest(), buildWorkers(dist)]);
+writeFileSync(join(dist, 'manifest.json'), JSON.stringify(manifest));
 await build({
   ...common,
   entryPoints: ['orchestrator/cli/launcher.ts'],

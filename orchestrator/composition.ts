@@ -1,15 +1,20 @@
+import { join } from 'node:path';
 import { messageOf } from '../sdk/errors.js';
 import { lazy } from '../servers/common/lazy.js';
-import { toolsetLoaders } from '../servers/toolsets.js';
+import { SettingsSections } from './config/configuration.js';
 import { Home } from './config/home.js';
 import { Installation } from './config/installation.js';
 import { PolicyFiles } from './config/policy-files.js';
 import { openSettings } from './config/settings.js';
 import { findProgram } from './host/programs.js';
+import { Secrets } from './host/secrets/secrets.js';
+import { WorkerPool } from './host/workers/worker-pool.js';
 import { Workspaces } from './host/workspaces.js';
 import { log } from './log.js';
+import { loadToolset } from './modules.js';
 import { Catalog } from './pipeline/catalog.js';
 import { JobBoard } from './pipeline/jobs.js';
+import type { Probes } from './pipeline/needs.js';
 import { Pipeline } from './pipeline/pipeline.js';
 import type { Services } from './pipeline/services.js';
 import { sweepIfDue } from './store/retention.js';
@@ -22,16 +27,35 @@ export function compose(distFolder: string, environment: NodeJS.ProcessEnv): Ser
   const installation = new Installation(distFolder);
   const store = lazy(() => withRetention(new Store(home)));
   const pipeline = lazy(() => new Pipeline(services));
+  const jobs = lazy(() => new JobBoard(services));
+  const settings = openSettings(home);
+  const credentials = new Set(environment.GEZEL_TOKEN ? [environment.GEZEL_TOKEN] : []);
+  const secrets = lazy(() => new Secrets(store(), credentials));
+  const configuration = new SettingsSections(settings, {
+    environment,
+    credentials,
+    storedSecret: (name) => secrets().get(name),
+  });
+  const probes: Probes = {
+    program: (name) => findProgram(name) !== undefined,
+    package: (name) => installation.hasPackage(name),
+    secret: (name) => configuration.secret(name) !== undefined,
+  };
   const services: Services = {
     home,
     installation,
-    settings: openSettings(home),
+    settings,
+    configuration,
     policies: new PolicyFiles(home),
-    catalog: new Catalog(installation.readManifest(), toolsetLoaders, findProgram),
-    jobs: new JobBoard(),
-    credentials: new Set(environment.GEZEL_TOKEN ? [environment.GEZEL_TOKEN] : []),
+    catalog: new Catalog(installation.readManifest(), loadToolset, probes),
+    credentials,
+    secrets,
+    workers: lazy(() => new WorkerPool(join(distFolder, 'workers'))),
     store,
     workspaces: lazy(() => new Workspaces(store())),
+    get jobs() {
+      return jobs();
+    },
     get pipeline() {
       return pipeline();
     },

@@ -4,14 +4,20 @@ import type { Forwarder, Tool, Toolset } from '../sdk/tool.js';
 import type { JsonSchema, Manifest, ToolEntry } from './manifest.js';
 
 /** Derives the manifest from the declarations. The build runs this, so that serving loads no toolset. */
-export function buildManifest(version: string, toolsets: readonly Toolset[]): Manifest {
+export function describeToolsets(
+  toolsets: readonly (Toolset & { source: string })[],
+): Pick<Manifest, 'toolsets' | 'tools'> {
   const tools = toolsets.flatMap(({ id, tools }) => tools.map((tool) => describeTool(tool, id)));
   const names = tools.flatMap(({ name, aliases }) => [name, ...aliases]);
   const repeated = names.find((name, index) => names.indexOf(name) !== index);
   if (repeated) throw new Error(`Two tools answer to the name ${repeated}.`);
   return {
-    version,
-    toolsets: toolsets.map(({ id, summary, tools }) => ({ id, summary, tools: tools.map(({ name }) => name) })),
+    toolsets: toolsets.map(({ id, summary, source, tools }) => ({
+      id,
+      summary,
+      source,
+      tools: tools.map(({ name }) => name),
+    })),
     tools,
   };
 }

@@ -37,10 +37,14 @@ export interface ToolsetEntry {
   readonly id: string;
   readonly summary: string;
   readonly tools: readonly string[];
+  /** Where its code is. */
+  readonly source: string;
 }
 
 export interface Manifest {
   readonly version: string;
   readonly toolsets: readonly ToolsetEntry[];
   readonly tools: readonly ToolEntry[];
+  /** The sections of `settings.json` that toolsets and engines own. */
+  readonly settings: readonly { readonly key: string; readonly source: string }[];
 }

@@ -1,5 +1,8 @@
+import type { Databases } from './databases.js';
 import type { Files } from './files.js';
-import type { ToolOutput } from './output.js';
+import type { RichOutput, ToolOutput } from './output.js';
+import type { Configuration } from './settings.js';
+import type { Workers } from './workers.js';
 
 /** Everything that a tool may reach. Each member is built when it is first used. */
 export interface Context {
@@ -7,6 +10,11 @@ export interface Context {
   readonly fs: Files;
   /** The project's artifacts. Changing them needs the `state` effect. */
   readonly artifacts: Files;
+  readonly folders: Folders;
+  readonly databases: Databases;
+  readonly workers: Workers;
+  readonly settings: Configuration;
+  readonly call: CallIdentity;
   readonly history: History;
   readonly tools: Tools;
   readonly jobs: Jobs;
@@ -15,6 +23,27 @@ export interface Context {
   /** Fires on cancellation and at the deadline. */
   readonly signal: AbortSignal;
   progress(message: string, done?: number, total?: number): void;
+}
+
+export interface CallIdentity {
+  readonly id: string;
+  readonly run: string;
+  /** A token's or a client's name. */
+  readonly caller: string;
+  readonly role: string;
+  /** An outside client is the gezel `default`. */
+  readonly gezel: string;
+  readonly project: string;
+}
+
+/** Folders of records that people also edit. Reading one needs `readState(name)`, and changing it `state(name)`. */
+export interface Folders {
+  ofProject(name: 'artifacts' | 'memories' | 'scripts' | 'chains' | 'packages'): Files;
+  ofGezel(name: 'memories'): Files;
+  /** Shared by all projects. */
+  ofHome(name: 'documents' | 'scripts'): Files;
+  /** Gezel's own manual, under the name `manual`. It cannot be changed. */
+  readonly manual: Files;
 }
 
 export type CallOutcome = 'ok' | 'error' | 'denied' | 'pending' | 'unknown';
@@ -69,6 +98,13 @@ export interface ToolSummary {
 export interface Tools {
   /** Tools in the caller's scope, best match first. */
   search(query: string, limit: number): Promise<ToolSummary[]>;
+  /**
+   * Calls another tool as the same caller, through the whole pipeline. It waits where the user has to approve, and
+   * throws a `ToolError` unless the call succeeds.
+   */
+  call(tool: string, args: unknown, options?: { run?: string }): Promise<RichOutput>;
+  /** An id for calls that belong together, which `gezel undo --run` takes. */
+  newRun(): string;
 }
 
 /** Calls that outlive their request: long work, and calls that wait for approval. */

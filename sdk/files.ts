@@ -9,6 +9,12 @@ export interface FileInfo {
   readonly modified: Date;
 }
 
+export interface Location {
+  /** From the root, with forward slashes and with links resolved. */
+  readonly realPath: string;
+  readonly absolute: string;
+}
+
 export interface FolderEntry {
   readonly name: string;
   readonly kind: 'file' | 'dir' | 'link' | 'special';
@@ -87,6 +93,15 @@ export interface Draft {
  * symbolic links are resolved. Each change is journalled for undo.
  */
 export interface Files {
+  /** The folder itself, as an absolute path. */
+  readonly root: string;
+  /** Checks a path as for reading, so that a worker or a program can be pointed at it. It need not exist. */
+  locate(path: string): Location;
+  /**
+   * For a hit from an index or a program: whether the call may show what is in the file, or with `look` its name.
+   * It never asks. Ask only about what will be shown, since the call's record then names the file.
+   */
+  shows(path: string, access?: 'read' | 'look'): boolean;
   stat(path: string): Promise<FileInfo | undefined>;
   read(path: string): Promise<Buffer>;
   /** A file of any size, `chunkBytes` at a time but for the last. Leaving the loop closes it. */

@@ -5,7 +5,7 @@ import type { ToolOutput } from './output.js';
 
 /** Something outside the package without which a tool cannot work. Any one of the names will do. */
 export interface Need {
-  readonly kind: 'program' | 'setting';
+  readonly kind: 'program' | 'setting' | 'secret' | 'package';
   readonly anyOf: readonly string[];
   /** How to get it, as a sentence. */
   readonly fix: string;
@@ -77,7 +77,10 @@ export function defineForwarder<Input extends z.ZodObject>(forwarder: Forwarder<
   return forwarder;
 }
 
-/** Each entry of `modules` is a file of tools (`import * as edits`), so a new export there is a new tool. */
+/**
+ * The default export of a file named `ID.toolset.ts`, where the build finds it. Each entry of `modules` is a file of
+ * tools (`import * as edits`), so a new export there is a new tool.
+ */
 export function defineToolset(toolset: {
   id: string;
   summary: string;

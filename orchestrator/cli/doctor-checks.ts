@@ -5,6 +5,7 @@ import { count, didYouMean } from '../../sdk/wording.js';
 import { settingsOrDefaults, settingsSchema } from '../config/settings.js';
 import { runRipgrep } from '../host/files/ripgrep.js';
 import { runningGateways } from '../mcp/http/runtime-file.js';
+import { loadSettingsSection } from '../modules.js';
 import { storeFormat } from '../store/migrations.js';
 import { ClientConfig } from './clients/client-config.js';
 import { type ClientId, clientIds, clients } from './clients/known-clients.js';
@@ -36,15 +37,20 @@ export const checks: Readonly<Record<string, (invocation: Invocation) => Finding
 
   workspace: ({ workspace }) => [ok(`${workspace.root} (project ${workspace.project})`)],
 
-  settings({ services: { settings, catalog } }) {
+  async settings({ services: { settings, configuration, catalog } }) {
     const current = settings.current();
+    const sections = catalog.manifest.settings;
+    for (const { source } of sections) configuration.section(await loadSettingsSection(source));
     const unknown = (what: string, names: readonly string[], known: readonly string[]): Finding[] =>
       names
         .filter((name) => !known.includes(name))
         .map((name) => note(`${settings.path} names the unknown ${what} ${name}.${didYouMean(name, known)}`));
     const changedToolsets = Object.values(current.roles).flatMap(({ add = [], remove = [] }) => [...add, ...remove]);
     const notes = [
-      ...unknown('setting', Object.keys(current), Object.keys(settingsSchema.shape)),
+      ...unknown('setting', Object.keys(current), [
+        ...Object.keys(settingsSchema.shape),
+        ...sections.map(({ key }) => key),
+      ]),
       ...unknown(
         'toolset',
         changedToolsets,

@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { Manifest } from '../../registry/manifest.js';
 import type { Home } from './home.js';
@@ -13,6 +14,17 @@ export class Installation {
 
   readManifest(): Manifest {
     return JSON.parse(readFileSync(join(this.distFolder, 'manifest.json'), 'utf8'));
+  }
+
+  /** The manual, which ships in the package. */
+  get docsFolder(): string {
+    return join(this.distFolder, '..', 'docs');
+  }
+
+  /** Whether an opt-in package is installed where this one can load it. */
+  hasPackage(name: string): boolean {
+    const folders = createRequire(this.entry).resolve.paths(name) ?? [];
+    return folders.some((folder) => existsSync(join(folder, name, 'package.json')));
   }
 
   /** A command that works when pasted into any terminal, whatever its folder and PATH. */

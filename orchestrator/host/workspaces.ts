@@ -20,6 +20,7 @@ export interface Workspace {
 
 export class Workspaces {
   private readonly opened = new Map<string | undefined, Workspace>();
+  private readonly walls = new Map<string, Wall>();
 
   constructor(private readonly store: Store) {}
 
@@ -30,22 +31,25 @@ export class Workspaces {
     return workspace;
   }
 
+  /** The wall around a folder of records, which is made if it is missing. */
+  wallInHome(...names: string[]): Wall {
+    const key = names.join('/');
+    const wall = this.walls.get(key) ?? new Wall(realFolder(this.store.home.folder(...names)), `the ${names.at(-1)}`);
+    this.walls.set(key, wall);
+    return wall;
+  }
+
   private create(folder: string | undefined): Workspace {
     const { home, projects } = this.store;
     const root = realFolder(folder ?? home.folder('projects', projects.ensureDefault(), 'workspace'));
     // A project's own workspace is the only part of the home that file tools reach.
     const owner = relativeInside(home.realPath(), root)?.match(/^projects\/([^/]+)\/workspace(\/|$)/)?.[1];
     const project = owner === defaultProject ? projects.ensureDefault() : (owner ?? projects.ofFolder(root));
-    const walls = new Map<string, Wall>();
     return {
       root,
       project,
       wall: new Wall(root, 'the workspace', owner ? undefined : home.realPath()),
-      wallOf(name) {
-        const wall = walls.get(name) ?? new Wall(realFolder(home.folder('projects', project, name)), `the ${name}`);
-        walls.set(name, wall);
-        return wall;
-      },
+      wallOf: (name) => this.wallInHome('projects', project, name),
     };
   }
 }

@@ -28,8 +28,7 @@ export async function callTool(
     onProgress: exchange.progressReporter(services.credentials),
   };
   const { jobAfterMs } = settingsOrDefaults(services.settings).limits;
-  const attempt = (): Promise<CallResult> =>
-    services.jobs.resultOrJob(services.pipeline.start(request), jobAfterMs, signal);
+  const attempt = (): Promise<CallResult> => services.jobs.resultOrJob(request, jobAfterMs, signal);
 
   if (exchange.era === 'modern') {
     const alreadyShown = await takeModernAnswer(services, exchange, request);
@@ -39,7 +38,9 @@ export async function callTool(
   }
 
   let result = await attempt();
-  for (let asked = 0; result.approval && exchange.canShowForms && asked < maxQuestions; asked++) {
+  for (let asked = 0; result.approval && exchange.canShowForms && asked < maxQuestions; ) {
+    // The steps of a script or chain each get their question.
+    if (result.approval.tool === result.tool) asked++;
     if (!(await askLegacyClient(services, exchange, result.approval))) break;
     result = await attempt();
   }

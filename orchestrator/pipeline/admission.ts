@@ -35,7 +35,7 @@ export async function admit(services: Services, call: Call): Promise<AdmittedCal
   const { caller, parent } = call.request;
   const workspace = services.workspaces().open(caller.folder);
   call.project = workspace.project;
-  call.run = parent?.run ?? services.store().runs.current(workspace.project, callerKey(caller));
+  call.run = call.request.run ?? parent?.run ?? services.store().runs.current(workspace.project, callerKey(caller));
   if (call.depth > maxDepth) throw new ToolError(`Calls are nested more than ${maxDepth} deep. Is one calling itself?`);
 
   const settings = services.settings.current();

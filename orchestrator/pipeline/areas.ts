@@ -2,6 +2,7 @@ import { foldPath } from '../../policy/path-patterns.js';
 import { look, read, readState, state, write } from '../../sdk/effects.js';
 import { ToolError } from '../../sdk/errors.js';
 import type { Area } from '../host/files/area.js';
+import type { Wall } from '../host/files/wall.js';
 import type { Spills } from '../store/spills.js';
 import type { AdmittedCall } from './admission.js';
 
@@ -33,15 +34,16 @@ export function workspaceArea({ workspace, permit, policy, call }: AdmittedCall)
 }
 
 /** A folder of Gezel's own records. Spilled output in it answers to the rules on the files that it came from. */
-export function recordArea(name: string, { workspace, permit, call }: AdmittedCall, spills: Spills): Area {
+export function recordArea(name: string, wall: Wall, { workspace, permit, call }: AdmittedCall, spills: Spills): Area {
   const sourcesOf = (realPath: string): string[] => {
     const folded = foldPath(realPath);
-    return folded.startsWith(`${spillFolder}/`) ? spills.sourcesOf(workspace.project, folded) : [];
+    const isSpill = name === 'artifacts' && folded.startsWith(`${spillFolder}/`);
+    return isSpill ? spills.sourcesOf(workspace.project, folded) : [];
   };
   const isShown = (realPath: string): boolean => sourcesOf(realPath).every((source) => permit.allows(read(source)));
   const area: Area = {
     name,
-    wall: workspace.wallOf(name),
+    wall,
     honoursIgnores: false,
     hasPathRules: false,
     require(access, { path, realPath }) {

@@ -18,8 +18,13 @@ export interface CallRequest {
   readonly parent?: Call;
   /** The approval whose stored call this is. It runs only if it is the one to use that approval up. */
   readonly approval?: string;
+  /** Starts a run of its own, as a script or chain does. By default a call is in its parent's or its caller's. */
+  readonly run?: string;
   readonly onProgress?: (progress: Progress) => void;
 }
+
+/** A `caller` must be derived from the parent's, and never have more projects or grants than that one. */
+export type NestedRequest = Pick<CallRequest, 'tool' | 'arguments' | 'approval' | 'run'> & { readonly caller?: Caller };
 
 export interface CallResult {
   readonly id: string;
@@ -38,6 +43,9 @@ export class Call {
   readonly depth: number;
   /** Workspace paths that the call names, or whose content it has seen. */
   readonly paths = new Set<string>();
+  /** The approvals that calls inside this one are waiting for. */
+  readonly waitingFor = new Set<Approval>();
+  readonly waitListeners = new Set<(approval: Approval) => void>();
   /** The real tool, once aliases and forwarders are resolved. */
   tool: string;
   arguments: unknown;
@@ -49,6 +57,8 @@ export class Call {
   writesWorkspace = false;
   onProgress?: (progress: Progress) => void;
 
+  private waitedMs = 0;
+  private waitingSince = 0;
   private controller?: AbortController;
   /** Ends the pipeline's wait at once, whether or not the tool heeds its signal. */
   private interrupt?: (reason: unknown) => void;
@@ -70,6 +80,24 @@ export class Call {
     this.controller ??= new AbortController();
     this.controller.abort(reason);
     this.interrupt?.(reason);
+  }
+
+  /** How long it has run, not counting the waits for the user. */
+  get workedMs(): number {
+    return (this.waitingFor.size > 0 ? this.waitingSince : performance.now()) - this.startedAt - this.waitedMs;
+  }
+
+  /** Tells this call and those above it that the user is being waited for. Call the result when that is over. */
+  waitFor(approval: Approval): () => void {
+    if (this.waitingFor.size === 0) this.waitingSince = performance.now();
+    this.waitingFor.add(approval);
+    const stopParent = this.request.parent?.waitFor(approval);
+    for (const listener of [...this.waitListeners]) listener(approval);
+    return () => {
+      this.waitingFor.delete(approval);
+      if (this.waitingFor.size === 0) this.waitedMs += performance.now() - this.waitingSince;
+      stopParent?.();
+    };
   }
 
   untilAborted<Result>(work: () => Promise<Result>): Promise<Result> {

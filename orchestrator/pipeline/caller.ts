@@ -9,6 +9,8 @@ export interface Caller {
   /** A named token is confined to its project, and no client can pose as one by taking its name. */
   readonly kind: 'client' | 'token';
   readonly role: string;
+  /** Whose memories it has. An outside client is the default gezel. */
+  readonly gezel?: string;
   /** The serving process's own role, which no token or bridge can exceed. */
   readonly ceilingRole?: string;
   /** The workspace. Without one, the default project's own folder. */

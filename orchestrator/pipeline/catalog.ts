@@ -1,12 +1,11 @@
 import type { Manifest, ToolEntry, ToolsetEntry } from '../../registry/manifest.js';
 import { toolsetsOfRole } from '../../registry/roles.js';
 import { ToolError } from '../../sdk/errors.js';
-import type { Forwarder, Need, Tool, Toolset } from '../../sdk/tool.js';
+import type { Forwarder, Tool, Toolset } from '../../sdk/tool.js';
 import { didYouMean } from '../../sdk/wording.js';
-import { type Settings, settingAt } from '../config/settings.js';
+import type { Settings } from '../config/settings.js';
 import type { Caller } from './caller.js';
-
-export type ToolsetLoaders = Readonly<Record<string, () => Promise<{ default: Toolset }>>>;
+import { describeLack, type Probes } from './needs.js';
 
 /** Callable even where one toolset is served alone, or an approved or long call could not be followed there. */
 const jobsToolset = 'jobs';
@@ -19,8 +18,8 @@ export class Catalog {
 
   constructor(
     readonly manifest: Manifest,
-    private readonly loaders: ToolsetLoaders,
-    private readonly findProgram: (name: string) => string | undefined,
+    private readonly loadToolset: (source: string) => Promise<Toolset>,
+    private readonly probes: Probes,
   ) {
     for (const tool of manifest.tools) for (const name of [tool.name, ...tool.aliases]) this.byName.set(name, tool);
   }
@@ -64,16 +63,13 @@ export class Catalog {
 
   /** What has to be set up before a tool works, if anything. */
   lackOf(entry: ToolEntry, settings: Settings): string | undefined {
-    const isMet = ({ kind, anyOf }: Need): boolean =>
-      anyOf.some((name) => (kind === 'program' ? this.findProgram(name) : settingAt(settings, name)));
-    const unmet = entry.needs.find((need) => !isMet(need));
-    return unmet && `it needs the ${unmet.kind} ${unmet.anyOf.join(' or ')}. ${unmet.fix}`;
+    return describeLack(entry.needs, settings, this.probes);
   }
 
   async load(entry: ToolEntry): Promise<Tool | Forwarder> {
     if (!this.loaded.has(entry.name)) {
-      const module = await this.loaders[entry.toolset]?.();
-      for (const tool of module?.default.tools ?? []) this.loaded.set(tool.name, tool);
+      const { tools } = await this.loadToolset(this.requireToolset(entry.toolset).source);
+      for (const tool of tools) this.loaded.set(tool.name, tool);
     }
     const tool = this.loaded.get(entry.name);
     if (!tool) throw new Error(`The manifest lists ${entry.name}, but its toolset lacks it. Build again.`);

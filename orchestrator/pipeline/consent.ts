@@ -100,9 +100,13 @@ export function refusalOf({ tool, refusal }: Approval): ToolError {
   return new ToolError(`The user refused this ${tool} call, and nothing was done.${reason}`, 'denied');
 }
 
-export function pendingMessage({ installation, home }: Services, approval: Approval): string {
+export function pendingMessage(
+  { installation, home }: Services,
+  approval: Approval,
+  state = 'Nothing was done yet',
+): string {
   return [
-    `Approval needed: ${approval.id}. Nothing was done yet (${approval.reasons.join('; ')}).`,
+    `Approval needed: ${approval.id}. ${state} (${approval.reasons.join('; ')}).`,
     'Ask the user to run this in a terminal of their own; only a person can approve:',
     `  ${installation.commandLine(home, ['approve', approval.id])}`,
     `Then repeat the call, or call job_wait with id "${approval.id}".`,

@@ -1,11 +1,21 @@
-import type { Context, History, Jobs, Tools } from '../../sdk/context.js';
+import { defaultRole } from '../../registry/roles.js';
+import type { CallIdentity, Context, Folders, History, Jobs, Tools } from '../../sdk/context.js';
+import type { Databases } from '../../sdk/databases.js';
 import type { Files } from '../../sdk/files.js';
+import type { Configuration } from '../../sdk/settings.js';
+import type { Workers } from '../../sdk/workers.js';
 import type { Area } from '../host/files/area.js';
 import type { ChangeSink } from '../host/files/change-sinks.js';
 import { GuardedFiles } from '../host/files/guarded-files.js';
+import { Wall } from '../host/files/wall.js';
+import { workersFor } from '../host/workers/call-workers.js';
+import { realFolder } from '../host/workspaces.js';
+import { newId } from '../store/ids.js';
 import type { AdmittedCall } from './admission.js';
 import { recordArea, workspaceArea } from './areas.js';
+import { databasesFor } from './databases.js';
 import { searchHistory } from './history-search.js';
+import { callAndWait, outputOf } from './inner-calls.js';
 import { cancelJob, waitForJob } from './job-following.js';
 import { outputCharsFor } from './output-cap.js';
 import type { Services } from './services.js';
@@ -24,7 +34,39 @@ export class CallContext implements Context {
   }
 
   get artifacts(): Files {
-    return this.filesIn(recordArea('artifacts', this.admitted, this.services.store().spills));
+    return this.folders.ofProject('artifacts');
+  }
+
+  get folders(): Folders {
+    const { services, admitted } = this;
+    const open = (name: string, wall: Wall): Files =>
+      this.filesIn(recordArea(name, wall, admitted, services.store().spills));
+    return {
+      ofProject: (name) => open(name, admitted.workspace.wallOf(name)),
+      ofGezel: (name) => open(name, services.workspaces().wallInHome('gezels', this.call.gezel, name)),
+      ofHome: (name) => open(name, services.workspaces().wallInHome(name)),
+      get manual() {
+        return open('manual', new Wall(realFolder(services.installation.docsFolder), 'the manual'));
+      },
+    };
+  }
+
+  get databases(): Databases {
+    return databasesFor(this.services.store(), this.admitted);
+  }
+
+  get workers(): Workers {
+    return workersFor(this.services.workers(), this);
+  }
+
+  get settings(): Configuration {
+    return this.services.configuration;
+  }
+
+  get call(): CallIdentity {
+    const { call, caller, workspace } = this.admitted;
+    const { name, role, gezel = defaultRole } = caller;
+    return { id: call.id, run: call.run ?? call.id, caller: name, role, gezel, project: workspace.project };
   }
 
   get history(): History {
@@ -32,7 +74,12 @@ export class CallContext implements Context {
   }
 
   get tools(): Tools {
-    return { search: async (query, limit) => searchTools(this.services.catalog, this.admitted, query, limit) };
+    return {
+      search: async (query, limit) => searchTools(this.services.catalog, this.admitted, query, limit),
+      call: async (tool, args, options) =>
+        outputOf(await callAndWait(this.services, this.admitted.call, { tool, arguments: args, run: options?.run })),
+      newRun: () => newId('run', 12),
+    };
   }
 
   get jobs(): Jobs {

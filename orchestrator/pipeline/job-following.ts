@@ -1,17 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ToolError } from '../../sdk/errors.js';
-import { type RichOutput, type ToolOutput, textOf } from '../../sdk/output.js';
+import type { ToolOutput } from '../../sdk/output.js';
 import type { Approval } from '../store/approvals.js';
 import type { AdmittedCall } from './admission.js';
-import type { CallResult } from './call.js';
 import { callerKey } from './caller.js';
 import { ConsentPending, pendingMessage, refusalOf } from './consent.js';
-import { stillRunning } from './jobs.js';
+import { approvalPollMs, outputOf } from './inner-calls.js';
 import type { Services } from './services.js';
 
 /** Short, because a model that has not yet told the user about the approval would wait in vain. */
 const defaultApprovalWaitMs = 10_000;
-const approvalPollMs = 100;
 
 export async function waitForJob(
   services: Services,
@@ -23,17 +21,12 @@ export async function waitForJob(
   // The wait has to end before it would become a job itself.
   const longestMs = settings.limits.jobAfterMs * 0.9;
   const job = services.jobs.find(id, caller);
-  if (job) {
-    const timer = new AbortController();
-    const timeout = sleep(Math.min(timeoutMs ?? longestMs, longestMs), undefined, { signal: timer.signal }).catch(
-      () => undefined,
-    );
-    const result = await Promise.race([job.result, timeout]).finally(() => timer.abort());
-    return result ? outputOf(result) : stillRunning(job);
-  }
+  const approvalWaitMs = Math.min(timeoutMs ?? defaultApprovalWaitMs, longestMs);
+  if (job)
+    return outputOf(await services.jobs.follow(job, Math.min(timeoutMs ?? longestMs, longestMs), approvalWaitMs));
 
   let approval = ownApproval(services, admitted, id);
-  const deadline = Date.now() + Math.min(timeoutMs ?? defaultApprovalWaitMs, longestMs);
+  const deadline = Date.now() + approvalWaitMs;
   while (approval.status === 'pending' && Date.now() < deadline) {
     await sleep(approvalPollMs, undefined, { signal: call.signal });
     approval = ownApproval(services, admitted, id);
@@ -70,10 +63,4 @@ function ownApproval(services: Services, { caller, workspace }: AdmittedCall, id
     `You have no job or approval ${id}. Jobs end with the server; search_history shows how a call ended.`,
     'not-found',
   );
-}
-
-function outputOf({ outcome, output, approval }: CallResult): RichOutput {
-  if (approval) throw new ConsentPending(approval, textOf(output));
-  if (outcome !== 'ok') throw new ToolError(textOf(output), outcome === 'denied' ? 'denied' : 'failed');
-  return output;
 }

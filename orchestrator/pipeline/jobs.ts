@@ -1,13 +1,20 @@
 import { ToolError } from '../../sdk/errors.js';
 import { toRichOutput } from '../../sdk/output.js';
-import type { CallResult, Progress } from './call.js';
+import type { Approval } from '../store/approvals.js';
+import type { CallRequest, CallResult, Progress } from './call.js';
 import { type Caller, callerKey } from './caller.js';
+import { canonicalJson, pendingMessage } from './consent.js';
 import type { RunningCall } from './pipeline.js';
+import type { Services } from './services.js';
 
 const keepFinishedMs = 60 * 60_000;
 const maxFinishedJobs = 200;
 
 export interface Job extends RunningCall {
+  /** Those that its inner calls have waited for. Each also names the job. */
+  readonly approvals: Set<string>;
+  /** Set from when the caller is told to get approval until it has the result. The same request then joins this job. */
+  resumedBy?: string;
   lastProgress?: Progress;
   finishedAt?: number;
 }
@@ -16,41 +23,91 @@ export interface Job extends RunningCall {
 export class JobBoard {
   private readonly jobs = new Map<string, Job>();
 
+  constructor(private readonly services: Services) {}
+
   /**
-   * The call's result, or after `jobAfterMs` a reply that says how to follow it, since clients give up at about a
-   * minute. Until then `signal`, the client's cancellation, ends the call.
+   * A client's call: its result, or after `jobAfterMs` a reply that says how to follow it, since clients give up at
+   * about a minute. Until then `signal`, the client's cancellation, ends the call.
    */
-  resultOrJob(running: RunningCall, jobAfterMs: number, signal: AbortSignal): Promise<CallResult> {
-    const { call, result } = running;
-    const cancel = (): void => call.abort(new ToolError('Cancelled by the client.'));
+  async resultOrJob(request: CallRequest, jobAfterMs: number, signal: AbortSignal): Promise<CallResult> {
+    const running = this.resumedBy(request) ?? this.services.pipeline.start(request);
+    const cancel = (): void => running.call.abort(new ToolError('Cancelled by the client.'));
     if (signal.aborted) cancel();
     signal.addEventListener('abort', cancel);
+    try {
+      return await this.follow(running, jobAfterMs);
+    } finally {
+      signal.removeEventListener('abort', cancel);
+    }
+  }
+
+  /**
+   * Waits for the result, for an inner call to need the user, or until the time is up. An approval that the caller
+   * has already been told of gets `approvalWaitMs` to be answered.
+   */
+  follow(running: RunningCall, timeoutMs: number, approvalWaitMs = 0): Promise<CallResult> {
+    const { call } = running;
     return new Promise((resolve) => {
+      let approvalTimer: NodeJS.Timeout | undefined;
       const settle = (reply: CallResult): void => {
         clearTimeout(timer);
-        signal.removeEventListener('abort', cancel);
+        clearTimeout(approvalTimer);
+        call.waitListeners.delete(reportIfWaiting);
         resolve(reply);
       };
-      const timer = setTimeout(() => {
-        settle({
-          id: call.id,
-          tool: call.tool,
-          outcome: 'ok',
-          output: toRichOutput(stillRunning(this.adopt(running))),
-        });
-      }, jobAfterMs);
-      result.then(settle);
+      const reportIfWaiting = (): void => {
+        if (this.pendingApprovalOf(running)) settle(this.statusOf(running));
+      };
+      const timer = setTimeout(() => settle(this.statusOf(running)), timeoutMs);
+      if (call.waitingFor.size > 0) {
+        const isTold = [...call.waitingFor].every(({ id }) => this.jobs.get(call.id)?.approvals.has(id));
+        approvalTimer = setTimeout(reportIfWaiting, isTold ? approvalWaitMs : 0);
+      }
+      call.waitListeners.add(reportIfWaiting);
+      running.result.then((result) => {
+        // Only a caller that is still listening has the result.
+        const job = call.waitListeners.has(reportIfWaiting) ? this.jobs.get(call.id) : undefined;
+        if (job) job.resumedBy = undefined;
+        settle(result);
+      });
     });
   }
 
+  /** By its own id, or by that of an approval that it has waited for. */
   find(id: string, caller: Caller): Job | undefined {
-    const job = this.jobs.get(id);
+    const job = this.jobs.get(id) ?? [...this.jobs.values()].find(({ approvals }) => approvals.has(id));
     const owner = job?.call.request.caller;
     return owner && callerKey(owner) === callerKey(caller) && owner.folder === caller.folder ? job : undefined;
   }
 
+  private resumedBy(request: CallRequest): Job | undefined {
+    if (this.jobs.size === 0) return undefined;
+    const parked = [...this.jobs.values()].filter(({ resumedBy }) => resumedBy !== undefined);
+    const key = parked.length > 0 ? keyOf(request) : undefined;
+    return parked.find(({ resumedBy }) => resumedBy === key);
+  }
+
+  private pendingApprovalOf({ call }: RunningCall): Approval | undefined {
+    return [...call.waitingFor].find(({ id }) => this.services.store().approvals.get(id)?.status === 'pending');
+  }
+
+  private statusOf(running: RunningCall): CallResult {
+    const job = this.jobs.get(running.call.id) ?? this.adopt(running);
+    const { id, tool, request } = job.call;
+    const approval = this.pendingApprovalOf(job);
+    if (!approval) {
+      const progress = job.lastProgress ? ` Latest: ${job.lastProgress.message}` : '';
+      const text = `Not finished: ${tool} is still running, as job ${id}. Call job_wait with id "${id}" for its result, or job_cancel to stop it.${progress}`;
+      return { id, tool, outcome: 'ok', output: toRichOutput(text) };
+    }
+    job.approvals.add(approval.id);
+    job.resumedBy = keyOf(request);
+    const text = pendingMessage(this.services, approval, `${tool} is paused before its call of ${approval.tool}`);
+    return { id, tool, outcome: 'pending', output: toRichOutput(text), approval };
+  }
+
   private adopt(running: RunningCall): Job {
-    const job: Job = { ...running };
+    const job: Job = { ...running, approvals: new Set() };
     job.call.onProgress = (progress) => {
       job.lastProgress = progress;
     };
@@ -67,7 +124,6 @@ export class JobBoard {
   }
 }
 
-export function stillRunning({ call, lastProgress }: Job): string {
-  const progress = lastProgress ? ` Latest: ${lastProgress.message}` : '';
-  return `Not finished: ${call.tool} is still running, as job ${call.id}. Call job_wait with id "${call.id}" for its result, or job_cancel to stop it.${progress}`;
+function keyOf({ caller, tool, arguments: args }: CallRequest): string {
+  return canonicalJson([callerKey(caller), caller.role, caller.folder, tool, args]);
 }

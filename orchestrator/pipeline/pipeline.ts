@@ -5,7 +5,7 @@ import { type RichOutput, textOf, toRichOutput } from '../../sdk/output.js';
 import type { Settings } from '../config/settings.js';
 import { Performance } from '../host/files/change-sinks.js';
 import { type AdmittedCall, admit } from './admission.js';
-import { Call, type CallRequest, type CallResult } from './call.js';
+import { Call, type CallRequest, type CallResult, type NestedRequest } from './call.js';
 import { ConsentPending, obtainConsent } from './consent.js';
 import { CallContext } from './context.js';
 import { capOutput, redactOutput } from './output-cap.js';
@@ -14,6 +14,7 @@ import { recordCall } from './recording.js';
 import type { Services } from './services.js';
 
 const defaultTimeoutMs = 120_000;
+const shortestRecheckMs = 50;
 const drainMs = 1000;
 
 export interface RunningCall {
@@ -41,13 +42,13 @@ export class Pipeline {
   }
 
   /** A call that ends with its parent. */
-  async nested(parent: Call, request: Pick<CallRequest, 'tool' | 'arguments' | 'approval'>): Promise<CallResult> {
+  async nested(parent: Call, request: NestedRequest): Promise<CallResult> {
     parent.signal.throwIfAborted();
     const { call, result } = this.start({
       ...request,
-      caller: parent.request.caller,
+      caller: request.caller ?? parent.request.caller,
       parent,
-      onProgress: parent.onProgress,
+      onProgress: (progress) => parent.onProgress?.(progress),
     });
     const follow = (): void => call.abort(parent.signal.reason);
     parent.signal.addEventListener('abort', follow);
@@ -83,9 +84,12 @@ export class Pipeline {
   private async underDeadline(admitted: AdmittedCall): Promise<RichOutput> {
     const { call, tool, args } = admitted;
     const timeoutMs = tool.timeoutMs?.(args) ?? defaultTimeoutMs;
-    const expire = (): void =>
-      call.abort(new ToolError(`${call.tool} was stopped at its deadline of ${timeoutMs / 1000} s.`));
-    const deadline = setTimeout(expire, timeoutMs);
+    const expireIfDue = (): void => {
+      const leftMs = timeoutMs - call.workedMs;
+      if (leftMs > 0) deadline = setTimeout(expireIfDue, Math.max(leftMs, shortestRecheckMs));
+      else call.abort(new ToolError(`${call.tool} was stopped at its deadline of ${timeoutMs / 1000} s.`));
+    };
+    let deadline = setTimeout(expireIfDue, timeoutMs);
     try {
       return await call.untilAborted(() => this.execute(admitted));
     } finally {

@@ -1,8 +1,11 @@
+import type { Configuration } from '../../sdk/settings.js';
 import type { ConfigFile } from '../config/config-file.js';
 import type { Home } from '../config/home.js';
 import type { Installation } from '../config/installation.js';
 import type { PolicyFiles } from '../config/policy-files.js';
 import type { Settings } from '../config/settings.js';
+import type { Secrets } from '../host/secrets/secrets.js';
+import type { WorkerPool } from '../host/workers/worker-pool.js';
 import type { Workspaces } from '../host/workspaces.js';
 import type { Store } from '../store/store.js';
 import type { Catalog } from './catalog.js';
@@ -20,6 +23,9 @@ export interface Services {
   readonly jobs: JobBoard;
   /** Values that are masked in every result and record. */
   readonly credentials: Set<string>;
+  readonly configuration: Configuration;
   store(): Store;
+  secrets(): Secrets;
+  workers(): WorkerPool;
   workspaces(): Workspaces;
 }

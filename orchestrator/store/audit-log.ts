@@ -1,7 +1,8 @@
 import { chainLink, chainStart, sha256 } from '../../policy/audit-chain.js';
 import type { CallOutcome, HistoryEvent } from '../../sdk/context.js';
+import type { SqlValue } from '../../sdk/databases.js';
 import { retentionMs } from './retention-limits.js';
-import type { Database, SqlValue } from './sqlite.js';
+import type { Database } from './sqlite.js';
 
 export type AuditEntry = Omit<HistoryEvent, 'at'> & {
   /** The record, written before the call ran, that this one completes. */

@@ -1,8 +1,5 @@
-import { ToolError } from '../../sdk/errors.js';
-import type { Database } from './sqlite.js';
-
 /** Entry N takes the store from format N to N + 1. A released entry never changes. */
-const migrations: readonly string[] = [
+export const migrations: readonly string[] = [
   `
   CREATE TABLE projects (id TEXT PRIMARY KEY, name TEXT NOT NULL, folder TEXT UNIQUE, created_at INTEGER NOT NULL);
 
@@ -53,18 +50,3 @@ const migrations: readonly string[] = [
 ];
 
 export const storeFormat = migrations.length;
-
-export function migrate(database: Database, path: string): void {
-  const format = (): number => database.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
-  if (format() === storeFormat) return;
-  database.transaction(() => {
-    const found = format();
-    if (found > storeFormat) {
-      throw new ToolError(
-        `${path} has format ${found}, from a newer Gezel; this one reads up to ${storeFormat}. Upgrade Gezel, or set another GEZEL_HOME.`,
-      );
-    }
-    for (const migration of migrations.slice(found)) database.exec(migration);
-    database.exec(`PRAGMA user_version = ${storeFormat}`);
-  });
-}

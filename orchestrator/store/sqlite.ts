@@ -1,7 +1,6 @@
 import { createRequire } from 'node:module';
+import type { Database as DatabaseContract, SqlValue } from '../../sdk/databases.js';
 import { lazy } from '../../servers/common/lazy.js';
-
-export type SqlValue = string | number | bigint | Uint8Array | null;
 
 interface Statement {
   run(...values: SqlValue[]): { changes: number | bigint; lastInsertRowid: number | bigint };
@@ -22,10 +21,11 @@ interface Driver {
 /** Earlier versions can corrupt a WAL file that several processes share. */
 const oldestSafeVersion = '3.51.3';
 
+const maxKeptStatements = 500;
+
 const driver: () => Driver = lazy(() => builtInDriver() ?? createRequire(import.meta.url)('@photostructure/sqlite'));
 
-/** One SQLite connection, with its statements prepared once. Row types are the caller's word. */
-export class Database {
+export class Database implements DatabaseContract {
   private readonly connection: Connection;
   private readonly statements = new Map<string, Statement>();
   private inTransaction = false;
@@ -39,7 +39,6 @@ export class Database {
     this.connection.exec(sql);
   }
 
-  /** Returns how many rows changed. */
   run(sql: string, ...values: SqlValue[]): number {
     return Number(this.prepare(sql).run(...values).changes);
   }
@@ -52,7 +51,6 @@ export class Database {
     return this.prepare(sql).all(...values) as Row[];
   }
 
-  /** Takes the write lock at once, so that what `work` reads still holds when it writes. Keep it short. */
   transaction<Result>(work: () => Result): Result {
     if (this.inTransaction) return work();
     this.run('BEGIN IMMEDIATE');
@@ -85,6 +83,7 @@ export class Database {
     let statement = this.statements.get(sql);
     if (!statement) {
       statement = this.connection.prepare(sql);
+      if (this.statements.size >= maxKeptStatements) this.statements.clear();
       this.statements.set(sql, statement);
     }
     return statement;

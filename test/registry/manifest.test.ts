@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { settingsSchema } from '../../orchestrator/config/settings.js';
 import { Catalog } from '../../orchestrator/pipeline/catalog.js';
-import { buildManifest } from '../../registry/describe-tools.js';
+import { describeToolsets } from '../../registry/describe-tools.js';
 import { roleIdOf } from '../../registry/roles.js';
 import { defineTool, read } from '../../sdk/authoring.js';
 import { repository } from '../support/scratch.js';
@@ -44,7 +44,7 @@ const sample = defineTool({
 });
 
 test('kinds of effect and annotations follow from the declaration', () => {
-  const [tool] = buildManifest('1', [{ id: 's', summary: '', tools: [sample] }]).tools;
+  const [tool] = describeToolsets([{ id: 's', summary: '', tools: [sample] }]).tools;
   expect(tool).toMatchObject({
     effects: ['read', 'network', 'send'],
     annotations: { readOnlyHint: false, openWorldHint: true },
@@ -52,7 +52,7 @@ test('kinds of effect and annotations follow from the declaration', () => {
 });
 
 test('a tool that lacks something names what to set', () => {
-  const catalog = new Catalog(buildManifest('1', [{ id: 's', summary: '', tools: [sample] }]), {}, () => undefined);
+  const catalog = new Catalog(describeToolsets([{ id: 's', summary: '', tools: [sample] }]), undefined, {});
   const resolve = (settings) => catalog.resolve('sample', { role: 'default' }, settingsSchema.parse(settings));
   expect(() => resolve({})).toThrow('it needs the setting models.vision. Set it in settings.json.');
   expect(resolve({ models: { vision: 'local/llava' } }).name).toBe('sample');

@@ -4,37 +4,17 @@ import { messageOf, ToolError } from '../../../sdk/errors.js';
 import { textOf } from '../../../sdk/output.js';
 import { decodeUnicode } from '../../../servers/common/text/unicode.js';
 import { parseJsonc } from '../../config/jsonc.js';
-import type { CallRequest, CallResult } from '../../pipeline/call.js';
-import { answerApproval } from '../../pipeline/consent.js';
+import type { CallRequest } from '../../pipeline/call.js';
 import { explainCall } from '../../pipeline/explain.js';
 import { type Command, UsageError } from '../command.js';
+import { callInForeground } from '../foreground-call.js';
 import { type Invocation, oneOf } from '../invocation.js';
-import { stopRequested } from '../shutdown.js';
-import { hasTerminal, Terminal } from '../terminal.js';
 
 export const call: Command = {
   usage: ["call TOOL ['JSON'|-]  Make one call through the pipeline; - reads the arguments from stdin"],
   maxArguments: 2,
   async run(invocation) {
-    const { services } = invocation;
-    const request = await requestAt(invocation, 0);
-    const attempt = (): Promise<CallResult> => {
-      const running = services.pipeline.start(request);
-      stopRequested().then(() => {
-        running.call.abort(new ToolError('Interrupted.'));
-        running.result.then(() => setImmediate(() => process.exit(1)));
-      });
-      return running.result;
-    };
-
-    let result = await attempt();
-    const { approval } = result;
-    if (approval && hasTerminal()) {
-      const answer = await Terminal.use('Approving', (terminal) => terminal.askApproval(services, approval));
-      if (answer) answerApproval(services, approval.id, answer, 'user');
-      if (answer) result = await attempt();
-    }
-
+    const result = await callInForeground(invocation.services, await requestAt(invocation, 0));
     const { id, tool, outcome } = result;
     const text = textOf(result.output);
     if (outcome !== 'ok' && !invocation.flag('json')) throw new ToolError(text);

@@ -11,6 +11,7 @@ import {
   type GrepQuery,
   type GrepResult,
   type Listing,
+  type Location,
 } from '../../../sdk/files.js';
 import type { Store } from '../../store/store.js';
 import type { Access, Area } from './area.js';
@@ -34,6 +35,27 @@ export class GuardedFiles implements Files {
     private readonly sink: ChangeSink,
     private readonly call: { readonly signal: AbortSignal },
   ) {}
+
+  get root(): string {
+    return this.area.wall.root;
+  }
+
+  locate(path: string): Location {
+    return this.open('read', path);
+  }
+
+  shows(path: string, access: 'read' | 'look' = 'read'): boolean {
+    let place: Place;
+    try {
+      place = this.area.wall.locate(path);
+    } catch (error) {
+      if (error instanceof ToolError) return false;
+      throw error;
+    }
+    const isShown = this.area.shows(access, place);
+    if (isShown && access === 'read') this.area.noteSource(place.realPath);
+    return isShown;
+  }
 
   async stat(path: string): Promise<FileInfo | undefined> {
     const stats = lstatIfPresent(this.open('look', path).absolute);

@@ -1,0 +1,41 @@
+import { messageOf, ToolError } from '../../sdk/errors.js';
+import { log } from '../log.js';
+import type { CallRequest, CallResult } from '../pipeline/call.js';
+import { answerApproval } from '../pipeline/consent.js';
+import type { Services } from '../pipeline/services.js';
+import type { Approval } from '../store/approvals.js';
+import { stopRequested } from './shutdown.js';
+import { hasTerminal, Terminal } from './terminal.js';
+
+/** A command's call through the pipeline. It asks on the terminal where there is one, and Ctrl-C cancels it. */
+export async function callInForeground(services: Services, request: CallRequest): Promise<CallResult> {
+  const result = await attempt(services, request);
+  const isAnswered = result.approval && hasTerminal() && (await ask(services, result.approval));
+  return isAnswered ? attempt(services, request) : result;
+}
+
+function attempt(services: Services, request: CallRequest): Promise<CallResult> {
+  const { call, result } = services.pipeline.start(request);
+  let asking = Promise.resolve();
+  call.waitListeners.add((approval) => {
+    asking = asking.then(() => askOrAnnounce(services, approval)).catch((error: unknown) => log(messageOf(error)));
+  });
+  stopRequested().then(() => {
+    call.abort(new ToolError('Interrupted.'));
+    result.then(() => setImmediate(() => process.exit(1)));
+  });
+  return result;
+}
+
+/** For an inner call, which goes on by itself once any door has answered. */
+async function askOrAnnounce(services: Services, approval: Approval): Promise<void> {
+  if (hasTerminal() && (await ask(services, approval))) return;
+  const command = services.installation.commandLine(services.home, ['approve', approval.id]);
+  log(`Approval needed: ${approval.id}, for ${approval.tool}. Waiting until you run, in a terminal: ${command}`);
+}
+
+async function ask(services: Services, approval: Approval): Promise<boolean> {
+  const answer = await Terminal.use('Approving', (terminal) => terminal.askApproval(services, approval));
+  if (answer) answerApproval(services, approval.id, answer, 'user');
+  return answer !== undefined;
+}

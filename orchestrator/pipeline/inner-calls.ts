@@ -1,0 +1,40 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ToolError } from '../../sdk/errors.js';
+import { type RichOutput, textOf } from '../../sdk/output.js';
+import type { Approval, ApprovalStatus } from '../store/approvals.js';
+import type { Call, CallResult, NestedRequest } from './call.js';
+import { ConsentPending } from './consent.js';
+import type { Services } from './services.js';
+
+export const approvalPollMs = 100;
+
+/** A call from inside a script, chain or agent run. Where it needs consent it waits, so its parent never restarts. */
+export async function callAndWait(services: Services, parent: Call, request: NestedRequest): Promise<CallResult> {
+  for (;;) {
+    const result = await services.pipeline.nested(parent, request);
+    if (!result.approval) return result;
+    const status = await answerTo(services, parent, result.approval);
+    if (status !== 'approved' && status !== 'denied')
+      throw new ToolError(`The approval ${result.approval.id} for ${result.tool} is ${status}.`, 'denied');
+  }
+}
+
+/** The output of a call that succeeded. Any other ending is thrown. */
+export function outputOf({ outcome, output, approval }: CallResult): RichOutput {
+  if (approval) throw new ConsentPending(approval, textOf(output));
+  if (outcome !== 'ok') throw new ToolError(textOf(output), outcome === 'denied' ? 'denied' : 'failed');
+  return output;
+}
+
+async function answerTo(services: Services, parent: Call, approval: Approval): Promise<ApprovalStatus> {
+  const stopWaiting = parent.waitFor(approval);
+  try {
+    for (;;) {
+      const status = services.store().approvals.get(approval.id)?.status ?? 'expired';
+      if (status !== 'pending') return status;
+      await sleep(approvalPollMs, undefined, { signal: parent.signal });
+    }
+  } finally {
+    stopWaiting();
+  }
+}

@@ -1,0 +1,13 @@
+import type { Need } from '../../sdk/tool.js';
+import { type Settings, settingAt } from '../config/settings.js';
+
+/** How to tell whether something outside the package is there. */
+export type Probes = Readonly<Record<Exclude<Need['kind'], 'setting'>, (name: string) => boolean>>;
+
+/** What has to be set up before a tool with these needs works, if anything. */
+export function describeLack(needs: readonly Need[], settings: Settings, probes: Probes): string | undefined {
+  const isMet = ({ kind, anyOf }: Need): boolean =>
+    anyOf.some((name) => (kind === 'setting' ? settingAt(settings, name) : probes[kind](name)));
+  const unmet = needs.find((need) => !isMet(need));
+  return unmet && `it needs the ${unmet.kind} ${unmet.anyOf.join(' or ')}. ${unmet.fix}`;
+}
