@@ -1,5 +1,7 @@
+import type { ProtocolEra, Server } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { log } from '../log.js';
+import { DirectCalls } from './direct-calls.js';
 import type { Endpoint } from './endpoint.js';
 import { LineTransport } from './line-transport.js';
 import { createServer } from './server.js';
@@ -7,7 +9,20 @@ import { createServer } from './server.js';
 /** Resolves when the client has gone. */
 export function serveOnStdio(endpoint: Endpoint): Promise<void> {
   const transport = new LineTransport(process.stdin, process.stdout);
-  serveStdio(({ era }) => createServer(endpoint, era), { transport, onerror: (error) => log(error.message) });
+  let latest: { server: Server; era: ProtocolEra; direct: DirectCalls } | undefined;
+  const build = ({ era }: { era: ProtocolEra }): Server => {
+    const server = createServer(endpoint, era);
+    latest = { server, era, direct: new DirectCalls(endpoint, server, era, (message) => transport.send(message)) };
+    return server;
+  };
+  serveStdio(build, { transport, onerror: (error) => log(error.message) });
+
+  const passToSdk = transport.onmessage;
+  transport.onmessage = (message) => {
+    // A call that arrives together with `initialize` has to wait its turn.
+    const isReady = latest?.era === 'modern' || latest?.server.getClientVersion() !== undefined;
+    if (!isReady || !latest?.direct.take(message)) passToSdk?.(message);
+  };
   return new Promise((resolve) => {
     const closeServer = transport.onclose;
     transport.onclose = () => {

@@ -2,18 +2,17 @@ import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import * as http from 'node:http';
 import * as https from 'node:https';
-import { toNodeHandler } from '@modelcontextprotocol/node';
-import { createMcpHandler, isLegacyRequest, type McpHttpHandler } from '@modelcontextprotocol/server';
+import { classifyInboundRequest } from '@modelcontextprotocol/server';
 import { codeOf, messageOf, ToolError } from '../../../sdk/errors.js';
 import { settingsOrDefaults } from '../../config/settings.js';
-import { log } from '../../log.js';
 import type { Services } from '../../pipeline/services.js';
-import type { Access, Endpoint, Listing } from '../endpoint.js';
-import { createServer } from '../server.js';
+import type { Access, Listing } from '../endpoint.js';
+import { isPlainCall } from '../plain-call.js';
 import { loadCertificate } from './certificate.js';
 import { boundConnections } from './connections.js';
 import { Gatekeeper } from './gatekeeper.js';
-import { LegacySessions } from './legacy-sessions.js';
+import { LegacySessions, type Visit } from './legacy-sessions.js';
+import { ModernRequests } from './modern-requests.js';
 import { HttpRefusal } from './refusal.js';
 import { readJsonBody } from './request-body.js';
 import { announce } from './runtime-file.js';
@@ -40,20 +39,13 @@ export async function serveOnHttp(services: Services, options: HttpOptions): Pro
   const certificate = options.tls ? await loadCertificate(store) : undefined;
   const gatekeeper = new Gatekeeper(services, options.access, options.listing, options.token);
   const sessions = new LegacySessions(settingsOrDefaults(services.settings).limits.sessionIdleMs);
-  const modernHandlers = new WeakMap<Endpoint, McpHttpHandler>();
+  const modern = new ModernRequests();
   services.credentials.add(options.token);
 
   const handle = async (request: http.IncomingMessage, response: http.ServerResponse): Promise<void> => {
-    const { key, endpoint } = gatekeeper.admit(request);
-    const parsedBody = await readJsonBody(request);
-    const fetch = async (webRequest: Request): Promise<Response> => {
-      if (await isLegacyRequest(webRequest, parsedBody)) return sessions.handle(key, endpoint, webRequest, parsedBody);
-      const handler =
-        modernHandlers.get(endpoint) ?? createMcpHandler(() => createServer(endpoint, 'modern'), { legacy: 'reject' });
-      modernHandlers.set(endpoint, handler);
-      return handler.fetch(webRequest, { parsedBody });
-    };
-    await toNodeHandler({ fetch }, { onerror: (error) => log(error.message) })(request, response, parsedBody);
+    const visit = { ...gatekeeper.admit(request), request, response, body: await readJsonBody(request) };
+    if (modern.answerDirectly(visit)) return;
+    return isLegacy(visit) ? sessions.handle(visit) : modern.handle(visit);
   };
 
   const server = certificate
@@ -88,6 +80,17 @@ export async function serveOnHttp(services: Services, options: HttpOptions): Pro
       server.closeAllConnections();
     },
   };
+}
+
+function isLegacy({ request: { method = '', headers }, body }: Visit): boolean {
+  if (headers['mcp-session-id'] !== undefined && isPlainCall(body, 'legacy')) return true;
+  const { kind } = classifyInboundRequest({
+    httpMethod: method,
+    protocolVersionHeader: headers['mcp-protocol-version']?.toString(),
+    mcpMethodHeader: headers['mcp-method']?.toString(),
+    body,
+  });
+  return kind === 'legacy';
 }
 
 /** Returns the port. */

@@ -1,0 +1,112 @@
+import {
+  type JSONRPCMessage,
+  LOG_LEVEL_META_KEY,
+  type ProtocolEra,
+  ProtocolErrorCode,
+  type RequestId,
+  SERVER_INFO_META_KEY,
+  type Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import { messageOf } from '../../sdk/errors.js';
+import { isRecord } from '../pipeline/arguments.js';
+import type { Endpoint } from './endpoint.js';
+import { Exchange } from './exchange.js';
+import { isPlainCall, type PlainCall } from './plain-call.js';
+import { callTool } from './tool-calls.js';
+
+const logLevels: readonly unknown[] = 'debug info notice warning error critical alert emergency'.split(' ');
+
+/** Delivers a message that belongs to the request with this id. */
+export type Send = (message: JSONRPCMessage, related: RequestId) => void;
+
+/**
+ * Answers one connection's plain tool calls without the SDK's protocol layer, whose repeated schema checks cost more
+ * than most tools do. The calls still take the whole pipeline, and every other message is left to `server`.
+ */
+export class DirectCalls {
+  private readonly running = new Map<RequestId, AbortController>();
+  private logLevel: unknown;
+
+  constructor(
+    private readonly endpoint: Endpoint,
+    private readonly server: Server,
+    private readonly era: ProtocolEra,
+    private readonly send: Send,
+  ) {}
+
+  /** False if the message is for the SDK. */
+  take(message: unknown): boolean {
+    if (isPlainCall(message, this.era)) {
+      this.answer(message);
+      return true;
+    }
+    if (!isRecord(message) || !isRecord(message.params)) return false;
+    const { requestId, level } = message.params;
+    if (message.method === 'logging/setLevel') this.logLevel = level;
+    if (message.method === 'notifications/cancelled') this.running.get(requestId as RequestId)?.abort();
+    return false;
+  }
+
+  cancelAll(): void {
+    for (const controller of this.running.values()) controller.abort();
+  }
+
+  private async answer(call: PlainCall): Promise<void> {
+    const { id } = call;
+    const controller = new AbortController();
+    this.running.set(id, controller);
+    let reply: JSONRPCMessage;
+    try {
+      const exchange = new Exchange(this.server, this.era, this.contextOf(call, controller));
+      reply = { result: this.stamped(await callTool(this.endpoint, exchange, call.params)), jsonrpc: '2.0', id };
+    } catch (error) {
+      const { code, data } = Object(error);
+      const known = Number.isSafeInteger(code) ? code : ProtocolErrorCode.InternalError;
+      reply = { jsonrpc: '2.0', id, error: { code: known, message: messageOf(error), data } };
+    }
+    this.running.delete(id);
+    if (!controller.signal.aborted) this.send(reply, id);
+  }
+
+  private stamped(result: Record<string, unknown>): Record<string, unknown> {
+    if (this.era === 'legacy') return result;
+    const serverInfo = { name: this.endpoint.name, version: this.endpoint.services.catalog.manifest.version };
+    return {
+      resultType: 'complete',
+      ...result,
+      _meta: { ...Object(result._meta), [SERVER_INFO_META_KEY]: serverInfo },
+    };
+  }
+
+  /** The part of the SDK's request context that tool calls use. */
+  private contextOf({ id, params: { _meta } }: PlainCall, { signal }: AbortController): ServerContext {
+    const isModern = this.era === 'modern';
+    const notify = async (notification: { method: string; params?: Record<string, unknown> }): Promise<void> =>
+      this.send({ jsonrpc: '2.0', ...notification }, id);
+    const mcpReq: Partial<ServerContext['mcpReq']> = {
+      id,
+      method: 'tools/call',
+      _meta,
+      envelope: isModern ? _meta : undefined,
+      signal,
+      notify,
+      requestState: () => undefined,
+      send: (request: object, ...rest: (object | undefined)[]) => {
+        const [schema, options] = '~standard' in (rest[0] ?? {}) ? [rest.slice(0, 1), rest[1]] : [[], rest[0]];
+        return Reflect.apply(this.server.request, this.server, [
+          request,
+          ...schema,
+          { ...options, relatedRequestId: id },
+        ]);
+      },
+      log: async (level, data, logger) => {
+        // A modern client gets no log unless the request names a level.
+        const threshold = isModern ? _meta?.[LOG_LEVEL_META_KEY] : (this.logLevel ?? 'debug');
+        if (threshold === undefined || logLevels.indexOf(level) < logLevels.indexOf(threshold)) return;
+        await notify({ method: 'notifications/message', params: { level, data, logger } });
+      },
+    };
+    return { mcpReq } as ServerContext;
+  }
+}
