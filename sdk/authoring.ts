@@ -4,6 +4,7 @@ export * from './databases.js';
 export * from './effects.js';
 export * from './errors.js';
 export * from './files.js';
+export * from './inventory.js';
 export * from './output.js';
 export * from './schemas.js';
 export * from './settings.js';

@@ -1,5 +1,6 @@
 import type { Databases } from './databases.js';
 import type { Files } from './files.js';
+import type { Inventory } from './inventory.js';
 import type { RichOutput, ToolOutput } from './output.js';
 import type { Configuration } from './settings.js';
 import type { Workers } from './workers.js';
@@ -11,6 +12,7 @@ export interface Context {
   /** The project's artifacts. Changing them needs the `state` effect. */
   readonly artifacts: Files;
   readonly folders: Folders;
+  readonly inventory: Inventory;
   readonly databases: Databases;
   readonly workers: Workers;
   readonly settings: Configuration;

@@ -2,6 +2,7 @@ import { defaultRole } from '../../registry/roles.js';
 import type { CallIdentity, Context, Folders, History, Jobs, Tools } from '../../sdk/context.js';
 import type { Databases } from '../../sdk/databases.js';
 import type { Files } from '../../sdk/files.js';
+import type { Inventory } from '../../sdk/inventory.js';
 import type { Configuration } from '../../sdk/settings.js';
 import type { Workers } from '../../sdk/workers.js';
 import type { Area } from '../host/files/area.js';
@@ -16,6 +17,7 @@ import { recordArea, workspaceArea } from './areas.js';
 import { databasesFor } from './databases.js';
 import { searchHistory } from './history-search.js';
 import { callAndWait, outputOf } from './inner-calls.js';
+import { inventoryFor } from './inventory.js';
 import { cancelJob, waitForJob } from './job-following.js';
 import { outputCharsFor } from './output-cap.js';
 import type { Services } from './services.js';
@@ -49,6 +51,10 @@ export class CallContext implements Context {
         return open('manual', new Wall(realFolder(services.installation.docsFolder), 'the manual'));
       },
     };
+  }
+
+  get inventory(): Inventory {
+    return inventoryFor(this.admitted);
   }
 
   get databases(): Databases {
