@@ -1,0 +1,66 @@
+import type { Context } from '../../../sdk/context.js';
+import { ToolError } from '../../../sdk/errors.js';
+import type { Completion, ModelIdentity, ModelLimits, ModelPurpose, Models, Prompt } from '../../../sdk/model.js';
+import type { Permit } from '../../pipeline/permit.js';
+import type { Services } from '../../pipeline/services.js';
+import {
+  effectOf,
+  embeddingModel,
+  modelNameFor,
+  type OnnxModel,
+  type ServedModel,
+  servedModel,
+} from './model-choice.js';
+import { onnxFilesOf, onnxWorker } from './onnx-folder.js';
+import { defaultTimeoutMs, embedWith, generateWith } from './provider-calls.js';
+
+/** `ctx.model`. */
+export class CallModels implements Models {
+  constructor(
+    private readonly services: Pick<Services, 'configuration' | 'credentials' | 'home' | 'installation'>,
+    private readonly permit: Pick<Permit, 'use' | 'allows'>,
+    private readonly call: Pick<Context, 'signal' | 'workers'>,
+  ) {}
+
+  available(purpose: ModelPurpose): ModelIdentity | undefined {
+    const { configuration, home, installation } = this.services;
+    const name = modelNameFor(purpose, configuration);
+    if (name === undefined) return undefined;
+    const model =
+      purpose === 'embedding' ? embeddingModel(name, configuration, home.path) : servedModel(name, configuration);
+    if (!this.permit.allows(effectOf(model))) return undefined;
+    const version =
+      'folder' in model ? onnxFilesOf(model, installation).version : `${model.provider.baseUrl} ${model.id}`;
+    return { name, version };
+  }
+
+  async generate(prompt: Prompt): Promise<Completion> {
+    const name = prompt.model ?? this.nameFor(prompt.images?.length ? 'vision' : 'default');
+    return generateWith(this.permitted(servedModel(name, this.services.configuration)), prompt, this.call.signal);
+  }
+
+  async embed(texts: readonly string[], limits: ModelLimits = {}): Promise<Float32Array[]> {
+    const { configuration, home, installation } = this.services;
+    const model = this.permitted(embeddingModel(this.nameFor('embedding'), configuration, home.path));
+    if (texts.length === 0) return [];
+    if ('provider' in model) return embedWith(model, texts, limits, this.call.signal);
+    const { timeoutMs = defaultTimeoutMs } = limits;
+    return this.call.workers.run(onnxWorker, 'embed', { ...onnxFilesOf(model, installation), texts }, { timeoutMs });
+  }
+
+  private nameFor(purpose: ModelPurpose): string {
+    const name = modelNameFor(purpose, this.services.configuration);
+    if (name !== undefined) return name;
+    throw new ToolError(
+      `No model is set. In ${this.services.home.file('settings.json')}, add a provider under "providers" and set models.${purpose} to provider/model.`,
+    );
+  }
+
+  private permitted<Model extends ServedModel | OnnxModel>(model: Model): Model {
+    this.permit.use(effectOf(model));
+    // A provider's error can quote the key. Short ones are placeholders, such as "not-needed".
+    const key = 'provider' in model ? model.provider.apiKey : undefined;
+    if (key && key.length >= 16) this.services.credentials.add(key);
+    return model;
+  }
+}

@@ -1,0 +1,79 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import type { Effect } from '../../../sdk/effects.js';
+import { ToolError } from '../../../sdk/errors.js';
+import type { ModelPurpose } from '../../../sdk/model.js';
+import type { Configuration } from '../../../sdk/settings.js';
+import { didYouMean } from '../../../sdk/wording.js';
+import modelSettings from './models.settings.js';
+import providerSettings, { type ProviderSettings } from './providers.settings.js';
+
+const onnxPrefix = 'onnx:';
+
+const defaultBaseUrls: Partial<Record<ProviderSettings['type'], string>> = {
+  openai: 'https://api.openai.com/v1',
+  anthropic: 'https://api.anthropic.com/v1',
+};
+
+export interface Provider extends ProviderSettings {
+  readonly name: string;
+  readonly baseUrl: string;
+}
+
+export interface ServedModel {
+  /** `provider/model`. */
+  readonly name: string;
+  readonly provider: Provider;
+  /** What the provider calls it. */
+  readonly id: string;
+}
+
+export interface OnnxModel {
+  readonly name: string;
+  readonly folder: string;
+}
+
+export function modelNameFor(purpose: ModelPurpose, configuration: Configuration): string | undefined {
+  return configuration.section(modelSettings)[purpose];
+}
+
+/** A model's own id may hold slashes, as in `router/meta/llama`. */
+export function servedModel(name: string, configuration: Configuration): ServedModel {
+  const providers = configuration.section(providerSettings);
+  const names = Object.keys(providers);
+  const [providerName = '', ...rest] = name.split('/');
+  const id = rest.join('/');
+  const settings = Object.hasOwn(providers, providerName) ? providers[providerName] : undefined;
+  if (!id)
+    throw new ToolError(`Name the model ${name} as provider/model, such as ${names[0] ?? 'local'}/${name}.`, 'invalid');
+  if (!settings) {
+    const fix = didYouMean(providerName, names) || ' Add it under "providers" in settings.json.';
+    throw new ToolError(`The model ${name} names the provider ${providerName}, which is not set up.${fix}`, 'invalid');
+  }
+  const url = new URL(settings.baseUrl ?? defaultBaseUrls[settings.type] ?? '');
+  // Anthropic's own clients take the address without the version.
+  if (settings.type === 'anthropic' && url.pathname === '/') url.pathname = '/v1';
+  return { name, id, provider: { ...settings, name: providerName, baseUrl: url.href.replace(/\/+$/, '') } };
+}
+
+/** A relative ONNX folder starts at `home`, where the settings are. */
+export function embeddingModel(name: string, configuration: Configuration, home: string): ServedModel | OnnxModel {
+  if (name.startsWith(onnxPrefix)) {
+    return { name, folder: resolve(home, name.slice(onnxPrefix.length).replace(/^~(?=[\\/])/, homedir)) };
+  }
+  const model = servedModel(name, configuration);
+  if (model.provider.type !== 'anthropic') return model;
+  throw new ToolError('Anthropic has no embedding models. Point models.embedding at another provider.', 'invalid');
+}
+
+/** A model is `trusted` where its text stays on this machine, as far as its address shows. */
+export function effectOf(model: ServedModel | OnnxModel): Effect {
+  if ('folder' in model) return { kind: 'model', subject: model.name, trusted: true };
+  const host = new URL(model.provider.baseUrl).hostname;
+  return { kind: 'model', subject: model.name, host, trusted: isLoopback(host) };
+}
+
+/** Takes a host as `URL` spells it. */
+export function isLoopback(host: string): boolean {
+  return host === 'localhost' || host === '[::1]' || /^127(\.\d+){3}$/.test(host);
+}

@@ -1,0 +1,61 @@
+import type { EmbeddingModel, LanguageModel } from 'ai';
+import { codeOf, messageOf, ToolError } from '../../../sdk/errors.js';
+import type { Provider, ServedModel } from './model-choice.js';
+
+/** Faults that will be the same a few seconds later, so they are not tried again. */
+const lastingFault = /^(ECONNREFUSED|ENOTFOUND|.*CERT.*|ERR_SSL.*|UNABLE_TO_VERIFY.*)$/;
+
+/** The model as the `ai` library takes it, for text, streaming and tool calls alike. */
+export async function languageModelOf({ provider, id }: ServedModel): Promise<LanguageModel> {
+  if (provider.type !== 'anthropic') return (await openAiClient(provider)).chatModel(id);
+  const { createAnthropic } = await import('@ai-sdk/anthropic');
+  // With no key at all, the library would take one from the environment and send it to this address.
+  return createAnthropic({ ...connectionTo(provider), apiKey: provider.apiKey ?? '' }).messages(id);
+}
+
+export async function embeddingModelOf({ provider, id }: ServedModel): Promise<EmbeddingModel> {
+  return (await openAiClient(provider)).embeddingModel(id);
+}
+
+/** A redirect is not followed: it would take the text and the key to a host that the policy has not judged. */
+export async function fetchFrom(
+  provider: Provider,
+  url: string | URL | Request,
+  init?: RequestInit,
+): Promise<Response> {
+  let response: Response;
+  try {
+    response = await fetch(url, { ...init, redirect: 'manual' });
+  } catch (error) {
+    const cause = error instanceof Error ? error.cause : undefined;
+    if (!lastingFault.test(codeOf(cause) ?? '')) throw error;
+    throw new ToolError(
+      `Cannot reach ${provider.baseUrl} (${messageOf(cause) || codeOf(cause)}). Start the server, or correct providers.${provider.name}.baseUrl.`,
+    );
+  }
+  if (response.status < 300 || response.status >= 400) return response;
+  await response.body?.cancel();
+  throw new ToolError(
+    `${provider.baseUrl} redirects to ${response.headers.get('location')}. Put the final address in providers.${provider.name}.baseUrl.`,
+  );
+}
+
+async function openAiClient(provider: Provider): Promise<import('@ai-sdk/openai-compatible').OpenAICompatibleProvider> {
+  const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
+  return createOpenAICompatible({
+    ...connectionTo(provider),
+    name: 'provider',
+    apiKey: provider.apiKey,
+    includeUsage: true,
+    transformRequestBody: provider.type === 'openai' ? withOpenAiNames : undefined,
+  });
+}
+
+function connectionTo(provider: Provider): { baseURL: string; headers: Provider['headers']; fetch: typeof fetch } {
+  return { baseURL: provider.baseUrl, headers: provider.headers, fetch: (url, init) => fetchFrom(provider, url, init) };
+}
+
+/** OpenAI's reasoning models refuse `max_tokens`, which is the only spelling that many other servers know. */
+function withOpenAiNames({ max_tokens, ...body }: Record<string, unknown>): Record<string, unknown> {
+  return { ...body, max_completion_tokens: max_tokens };
+}
