@@ -13,9 +13,11 @@ export interface Passage {
   readonly line?: number;
   /** Anything that should come back with a hit. It is not searched. */
   readonly data?: string;
+  /** When a note was written, in minutes. Notes that follow each other closely are read as each other's context. */
+  readonly minute?: number;
 }
 
-export interface StoredPassage extends Required<Passage> {
+export interface StoredPassage extends Required<Omit<Passage, 'minute'>> {
   readonly id: number;
   readonly source: string;
   /** Its place among the passages of its source, from 0. */
@@ -37,10 +39,11 @@ export class Collection {
       -- terms ${termsRevision}
       CREATE TABLE ${name}_passages (
         id INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT NOT NULL, position INTEGER NOT NULL,
-        line INTEGER NOT NULL, title TEXT NOT NULL, data TEXT NOT NULL, text TEXT NOT NULL
+        line INTEGER NOT NULL, minute INTEGER, title TEXT NOT NULL, data TEXT NOT NULL, text TEXT NOT NULL
       );
       CREATE INDEX ${name}_order ON ${name}_passages (source, position);
       CREATE VIRTUAL TABLE ${name}_terms USING fts5(title, text, content='', contentless_delete=1, tokenize='ascii');
+      CREATE VIRTUAL TABLE ${name}_postings USING fts5vocab(${name}_terms, instance);
       CREATE TABLE ${name}_vocabulary (term TEXT NOT NULL UNIQUE);
       CREATE TABLE ${name}_vectors (
         id INTEGER PRIMARY KEY AUTOINCREMENT, passage INTEGER NOT NULL UNIQUE, model TEXT NOT NULL, vector BLOB NOT NULL
@@ -82,6 +85,10 @@ export class Collection {
     this.replace(database, source, []);
   }
 
+  passage(database: Database, id: number): StoredPassage | undefined {
+    return database.get(`SELECT * FROM ${this.name}_passages WHERE id = ?`, id);
+  }
+
   passagesIn(database: Database, source: string): StoredPassage[] {
     return database.all(`SELECT * FROM ${this.name}_passages WHERE source = ? ORDER BY position`, source);
   }
@@ -93,10 +100,11 @@ export class Collection {
     passage: Passage,
     vocabulary: Set<string>,
   ): void {
-    const { text, title = '', line = 1, data = '' } = passage;
+    const { text, title = '', line = 1, minute = null, data = '' } = passage;
     const [titleTerms, textTerms] = [termsOf(title), termsOf(text)];
-    const sql = `INSERT INTO ${this.name}_passages (source, position, line, title, data, text) VALUES (?, ?, ?, ?, ?, ?)`;
-    database.run(sql, source, position, line, title, data, text);
+    const sql = `INSERT INTO ${this.name}_passages (source, position, line, minute, title, data, text)
+      VALUES (?, ?, ?, ?, ?, ?, ?)`;
+    database.run(sql, source, position, line, minute, title, data, text);
     database.run(
       `INSERT INTO ${this.name}_terms (rowid, title, text) VALUES (last_insert_rowid(), ?, ?)`,
       titleTerms.join(' '),
@@ -105,9 +113,9 @@ export class Collection {
     for (const terms of [titleTerms, textTerms]) for (const term of terms) vocabulary.add(term);
   }
 
-  private move(database: Database, id: number, position: number, { line = 1, data = '' }: Passage): void {
-    const sql = `UPDATE ${this.name}_passages SET position = ?, line = ?, data = ? WHERE id = ?`;
-    database.run(sql, position, line, data, id);
+  private move(database: Database, id: number, position: number, { line = 1, minute, data = '' }: Passage): void {
+    const sql = `UPDATE ${this.name}_passages SET position = ?, line = ?, minute = ?, data = ? WHERE id = ?`;
+    database.run(sql, position, line, minute ?? null, data, id);
   }
 
   private delete(database: Database, id: number): void {

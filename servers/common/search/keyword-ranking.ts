@@ -1,0 +1,107 @@
+import type { Database } from '../../../sdk/authoring.js';
+import type { TermMatches } from './postings.js';
+
+/** BM25's k1 and b. */
+const saturation = 0.9;
+const lengthPenalty = 0.3;
+
+/** What a term in a nearby note is worth, by how many notes earlier (negative) or later that one stands. */
+const contextWeights = new Map([
+  [-2, 0.4],
+  [-1, 0.5],
+  [1, 0.4],
+  [2, 0.3],
+]);
+/** An answer seldom repeats the words of its question. */
+const questionWeight = 0.8;
+const contextMinutes = 30;
+
+/** Scores by passage. A passage that holds each term of the query scores about a half. */
+export type Scores = Map<number, number>;
+
+interface Shape {
+  readonly id: number;
+  readonly length: number;
+  /** The source and the position in it, for a note. */
+  readonly place?: { readonly source: string; readonly position: number; readonly minute: number };
+  readonly asks: boolean;
+}
+
+/** Every passage with a match, roughly best first, from the postings alone. */
+export function roughOrder(terms: readonly TermMatches[]): number[] {
+  const scores: Scores = new Map();
+  for (const { rarity, counts } of terms) {
+    for (const [id, count] of counts) scores.set(id, (scores.get(id) ?? 0) + (rarity * count) / (count + saturation));
+  }
+  return [...scores].sort((left, right) => right[1] - left[1] || right[0] - left[0]).map(([id]) => id);
+}
+
+/**
+ * BM25 for these passages and for the notes around them. A note is credited for terms in its neighbours, but only
+ * if it matches by itself too or follows a question, so that an unrelated note is not found for its company.
+ */
+export function scoreKeywords(
+  database: Database,
+  collection: string,
+  terms: readonly TermMatches[],
+  ids: readonly number[],
+): Scores {
+  const shapes = shapesAround(database, collection, ids);
+  const usualLength = shapes.reduce((sum, { length }) => sum + length, 1) / shapes.length;
+  const ideal = terms.reduce((sum, { rarity }) => sum + rarity, 0);
+  const strength = ({ id, length }: Shape, { counts }: TermMatches): number => {
+    const count = counts.get(id) ?? 0;
+    return count / (count + saturation * (1 - lengthPenalty + (lengthPenalty * length) / usualLength));
+  };
+
+  const scores: Scores = new Map();
+  for (const [index, shape] of shapes.entries()) {
+    const context = contextOf(shapes, index);
+    const isAnswer = context.some(({ weight }) => weight === questionWeight);
+    if (!isAnswer && !terms.some(({ counts }) => counts.has(shape.id))) continue;
+    let score = 0;
+    for (const term of terms) {
+      const own = strength(shape, term);
+      const borrowed = Math.max(0, ...context.map(({ note, weight }) => weight * strength(note, term)));
+      score += term.rarity * (own + borrowed * (1 - own));
+    }
+    if (score > 0) scores.set(shape.id, score / ideal);
+  }
+  return scores;
+}
+
+function contextOf(shapes: readonly Shape[], index: number): { note: Shape; weight: number }[] {
+  const here = shapes[index]?.place;
+  if (!here) return [];
+  return [...contextWeights].flatMap(([offset, weight]) => {
+    const note = shapes[index + offset];
+    const there = note?.place;
+    const isNear =
+      there?.source === here.source &&
+      there.position === here.position + offset &&
+      Math.abs(there.minute - here.minute) <= contextMinutes;
+    return note && isNear ? [{ note, weight: offset === -1 && note.asks ? questionWeight : weight }] : [];
+  });
+}
+
+/** In the order of their sources, with two neighbours on each side of a note. */
+function shapesAround(database: Database, collection: string, ids: readonly number[]): Shape[] {
+  const sql = `
+    SELECT json_group_array(json_array(id, length(text), source, position, minute, instr(text, '?') OR instr(text, '？'))) AS rows
+    FROM ${collection}_passages WHERE id IN (
+      SELECT near.id FROM json_each(?) JOIN ${collection}_passages AS found ON found.id = value
+      JOIN ${collection}_passages AS near ON near.source = found.source AND near.position
+        BETWEEN found.position - iif(found.minute IS NULL, 0, 2) AND found.position + iif(found.minute IS NULL, 0, 2)
+    )`;
+  const rows: [number, number, string, number, number | null, number][] = JSON.parse(
+    database.get<{ rows: string }>(sql, JSON.stringify(ids))?.rows ?? '[]',
+  );
+  return rows
+    .sort((left, right) => (left[2] === right[2] ? left[3] - right[3] : left[2] < right[2] ? -1 : 1))
+    .map(([id, length, source, position, minute, asks]) => ({
+      id,
+      length,
+      place: minute === null ? undefined : { source, position, minute },
+      asks: asks === 1,
+    }));
+}
