@@ -5,6 +5,7 @@ export * from './effects.js';
 export * from './errors.js';
 export * from './files.js';
 export * from './inventory.js';
+export * from './model.js';
 export * from './output.js';
 export * from './schemas.js';
 export * from './settings.js';

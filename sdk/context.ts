@@ -1,6 +1,7 @@
 import type { Databases } from './databases.js';
 import type { Files } from './files.js';
 import type { Inventory } from './inventory.js';
+import type { Models } from './model.js';
 import type { RichOutput, ToolOutput } from './output.js';
 import type { Configuration } from './settings.js';
 import type { Workers } from './workers.js';
@@ -15,6 +16,7 @@ export interface Context {
   readonly inventory: Inventory;
   readonly databases: Databases;
   readonly workers: Workers;
+  readonly model: Models;
   readonly settings: Configuration;
   readonly call: CallIdentity;
   readonly history: History;

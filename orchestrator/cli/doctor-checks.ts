@@ -95,6 +95,8 @@ export const checks: Readonly<Record<string, (invocation: Invocation) => Finding
     ];
   },
 
+  models: async ({ services }) => (await import('../host/model/model-checks.js')).checkModels(services),
+
   clients() {
     const findings = clientIds.flatMap(inspectClient);
     return findings.length > 0 ? findings : [note(`None is connected. Fix: gezel connect ${clientIds.join('|')}`)];

@@ -3,12 +3,14 @@ import type { CallIdentity, Context, Folders, History, Jobs, Tools } from '../..
 import type { Databases } from '../../sdk/databases.js';
 import type { Files } from '../../sdk/files.js';
 import type { Inventory } from '../../sdk/inventory.js';
+import type { Models } from '../../sdk/model.js';
 import type { Configuration } from '../../sdk/settings.js';
 import type { Workers } from '../../sdk/workers.js';
 import type { Area } from '../host/files/area.js';
 import type { ChangeSink } from '../host/files/change-sinks.js';
 import { GuardedFiles } from '../host/files/guarded-files.js';
 import { Wall } from '../host/files/wall.js';
+import { CallModels } from '../host/model/call-models.js';
 import { workersFor } from '../host/workers/call-workers.js';
 import { realFolder } from '../host/workspaces.js';
 import { newId } from '../store/ids.js';
@@ -65,6 +67,10 @@ export class CallContext implements Context {
     return workersFor(this.services.workers(), this);
   }
 
+  get model(): Models {
+    return new CallModels(this.services, this.admitted.permit, this);
+  }
+
   get settings(): Configuration {
     return this.services.configuration;
   }
@@ -81,7 +87,7 @@ export class CallContext implements Context {
 
   get tools(): Tools {
     return {
-      search: async (query, limit) => searchTools(this.services.catalog, this.admitted, query, limit),
+      search: async (query, limit) => searchTools(this.services.catalog, this.admitted, this, query, limit),
       call: async (tool, args, options) =>
         outputOf(await callAndWait(this.services, this.admitted.call, { tool, arguments: args, run: options?.run })),
       newRun: () => newId('run', 12),
