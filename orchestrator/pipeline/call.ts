@@ -3,6 +3,7 @@ import type { RichOutput } from '../../sdk/output.js';
 import type { Approval } from '../store/approvals.js';
 import { newId } from '../store/ids.js';
 import type { Caller } from './caller.js';
+import type { PrivateTool } from './private-tools.js';
 
 export interface Progress {
   readonly message: string;
@@ -14,6 +15,8 @@ export interface CallRequest {
   readonly caller: Caller;
   readonly tool: string;
   readonly arguments?: unknown;
+  /** Called in place of the catalog's tool of that name. */
+  readonly privateTool?: PrivateTool;
   /** The call on whose behalf this one is made. */
   readonly parent?: Call;
   /** The approval whose stored call this is. It runs only if it is the one to use that approval up. */
@@ -24,7 +27,11 @@ export interface CallRequest {
 }
 
 /** A `caller` must be derived from the parent's, and never have more projects or grants than that one. */
-export type NestedRequest = Pick<CallRequest, 'tool' | 'arguments' | 'approval' | 'run'> & { readonly caller?: Caller };
+export type NestedRequest = Pick<CallRequest, 'tool' | 'arguments' | 'privateTool' | 'approval' | 'run'> & {
+  readonly caller?: Caller;
+  /** Ends the call, or its wait for the user, before its parent ends. It must also fire when the parent's does. */
+  readonly signal?: AbortSignal;
+};
 
 export interface CallResult {
   readonly id: string;

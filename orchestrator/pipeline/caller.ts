@@ -21,6 +21,8 @@ export interface Caller {
   readonly allowed: ReadonlySet<EffectKind>;
   /** Where this client cuts a result, if that is below the usual cap. */
   readonly outputChars?: number;
+  /** Results go to a program, such as a script, and not into a model's context, so the output cap does not apply. */
+  readonly takesWholeOutput?: boolean;
 }
 
 export function callerKey({ kind, name }: Pick<Caller, 'kind' | 'name'>): string {

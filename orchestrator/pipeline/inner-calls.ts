@@ -13,7 +13,7 @@ export async function callAndWait(services: Services, parent: Call, request: Nes
   for (;;) {
     const result = await services.pipeline.nested(parent, request);
     if (!result.approval) return result;
-    const status = await answerTo(services, parent, result.approval);
+    const status = await answerTo(services, parent, result.approval, request.signal);
     if (status !== 'approved' && status !== 'denied')
       throw new ToolError(`The approval ${result.approval.id} for ${result.tool} is ${status}.`, 'denied');
   }
@@ -26,13 +26,18 @@ export function outputOf({ outcome, output, approval }: CallResult): RichOutput 
   return output;
 }
 
-async function answerTo(services: Services, parent: Call, approval: Approval): Promise<ApprovalStatus> {
+async function answerTo(
+  services: Services,
+  parent: Call,
+  approval: Approval,
+  signal = parent.signal,
+): Promise<ApprovalStatus> {
   const stopWaiting = parent.waitFor(approval);
   try {
     for (;;) {
       const status = services.store().approvals.get(approval.id)?.status ?? 'expired';
       if (status !== 'pending') return status;
-      await sleep(approvalPollMs, undefined, { signal: parent.signal });
+      await sleep(approvalPollMs, undefined, { signal });
     }
   } finally {
     stopWaiting();

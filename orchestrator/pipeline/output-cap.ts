@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { redactCredentials } from '../../policy/redaction.js';
 import { messageOf } from '../../sdk/errors.js';
+import { maxFileBytes } from '../../sdk/files.js';
 import { RichOutput, textOf } from '../../sdk/output.js';
 import { cut } from '../../sdk/wording.js';
 import { countLineFeeds } from '../../servers/common/text/text-document.js';
@@ -18,6 +19,7 @@ const noteChars = 500;
 const lowestCap = 2000;
 
 export function outputCharsFor(caller: Caller, settings: Settings): number {
+  if (caller.takesWholeOutput) return maxFileBytes;
   return settings.limits.outputChars ?? caller.outputChars ?? defaultOutputChars;
 }
 

@@ -43,16 +43,21 @@ export class Pipeline {
 
   /** A call that ends with its parent. */
   async nested(parent: Call, request: NestedRequest): Promise<CallResult> {
-    parent.signal.throwIfAborted();
+    const { signal = parent.signal } = request;
+    signal.throwIfAborted();
     const { call, result } = this.start({
       ...request,
       caller: request.caller ?? parent.request.caller,
       parent,
       onProgress: (progress) => parent.onProgress?.(progress),
     });
-    const follow = (): void => call.abort(parent.signal.reason);
-    parent.signal.addEventListener('abort', follow);
-    return result.finally(() => parent.signal.removeEventListener('abort', follow));
+    const follow = (): void => call.abort(signal.reason);
+    signal.addEventListener('abort', follow);
+    return result.finally(() => {
+      signal.removeEventListener('abort', follow);
+      // The parent's output may hold what this call read.
+      if (call.project === parent.project) for (const path of call.paths) parent.paths.add(path);
+    });
   }
 
   /** Gives running calls a moment to end by themselves, and their replies to go out. */
