@@ -19,14 +19,36 @@ const secretShapes = new RegExp(
 const secretAssignment =
   /((?:password|passwd|secret|token|api[_-]?key|access[_-]?key)\\?["']?\s?[:=]\s?\\?["']?)[^\s"'\\,;&]{8,}/gi;
 
+/** Values to mask, each with its encoded forms worked out once. It only grows. */
+export class CredentialSet extends Set<string> {
+  private forms: readonly string[] = [];
+  private sizeAtLastUse = 0;
+
+  /** `update` runs before each use, and may add to the set. */
+  constructor(
+    values: Iterable<string> = [],
+    private readonly update?: () => void,
+  ) {
+    super(values);
+  }
+
+  mask(text: string): string {
+    this.update?.();
+    if (this.sizeAtLastUse !== this.size) {
+      const forms = [...this].filter(({ length }) => length >= shortestCredential).flatMap(encodedForms);
+      // Longest first, so that a credential which starts with another one leaves no tail.
+      this.forms = [...new Set(forms)].sort((left, right) => right.length - left.length);
+      this.sizeAtLastUse = this.size;
+    }
+    let masked = text;
+    for (const form of this.forms) if (masked.includes(form)) masked = masked.replaceAll(form, redactionMarker);
+    return masked;
+  }
+}
+
 /** Masks known credentials, also where they appear JSON-escaped, URL-encoded or in base64. */
 export function redactCredentials(text: string, credentials: Iterable<string>): string {
-  let redacted = text;
-  for (const credential of credentials) {
-    if (credential.length < shortestCredential) continue;
-    for (const form of encodedForms(credential)) redacted = redacted.replaceAll(form, redactionMarker);
-  }
-  return redacted;
+  return (credentials instanceof CredentialSet ? credentials : new CredentialSet(credentials)).mask(text);
 }
 
 /** Masks what looks like a secret. For records and logs, never for file text that a model may write back. */
@@ -40,13 +62,13 @@ export function addsRedactionMarker(before: Buffer | undefined, after: Buffer): 
   return markersAfter > 0 && markersAfter > (before ? countMarkers(before) : 0);
 }
 
-function encodedForms(credential: string): Set<string> {
-  return new Set([
+function encodedForms(credential: string): string[] {
+  return [
     credential,
     JSON.stringify(credential).slice(1, -1),
     encodeURIComponent(credential.toWellFormed()),
     Buffer.from(credential).toString('base64').replace(/=+$/, ''),
-  ]);
+  ];
 }
 
 function countMarkers(content: Buffer): number {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { credentialsIn } from '../../policy/credentials.js';
 import { ToolError } from '../../sdk/errors.js';
 import type { Configuration, SettingsSection } from '../../sdk/settings.js';
 import type { ConfigFile } from './config-file.js';
@@ -6,8 +7,6 @@ import { explainIssue } from './schema-issues.js';
 import type { Settings } from './settings.js';
 
 const reference = /\$\{(env|secret):([^}]+)\}/g;
-/** A variable with such a name holds a credential. Others, such as a base URL, must not be masked. */
-const credentialName = /key|token|secret|password/i;
 
 export interface ValueSources {
   readonly environment: NodeJS.ProcessEnv;
@@ -52,7 +51,7 @@ export class SettingsSections implements Configuration {
       const fix = kind === 'env' ? 'Set that variable where Gezel starts.' : `Run: gezel secret set ${name}`;
       throw new ToolError(`${this.settings.path} names \${${kind}:${name}}, which is not set. ${fix}`, 'invalid');
     }
-    if (kind === 'env' && credentialName.test(name)) this.sources.credentials.add(value);
+    if (kind === 'env') for (const credential of credentialsIn(name, value)) this.sources.credentials.add(credential);
     return value;
   }
 }

@@ -1,0 +1,43 @@
+import { resolve } from 'node:path';
+import type { LocalTarget, Target } from '../../../registry/servers/entry.js';
+import { startsGezel } from '../../../registry/servers/self.js';
+import { ToolError } from '../../../sdk/errors.js';
+import { expandTilde, type Home } from '../home.js';
+import type { Launch } from './declared-server.js';
+
+export const selfExplanation = 'This is Gezel itself, which does not front itself.';
+
+/** With a home of its own it is another gateway, which can be fronted like any server. */
+export function isThisGezel(target: Target, home: Home, workspaceRoot: string): boolean {
+  if (target.type !== 'stdio' || !startsGezel(target)) return false;
+  const { GEZEL_HOME: named } = target.env;
+  return !named || named.includes('${') || inWorkspace(named, workspaceRoot) === home.path;
+}
+
+export function inWorkspace(path: string, workspaceRoot: string): string {
+  return resolve(workspaceRoot, expandTilde(path));
+}
+
+/** Takes a target whose variables are filled in. Empty headers are left out: an unset `${TOKEN:-}` means none. */
+export function toLaunch(target: Target, workspaceRoot: string, fromEnvFile: LocalTarget['env']): Launch {
+  if (target.type === 'stdio') {
+    const { command, args, env, cwd = '.' } = target;
+    return {
+      type: 'stdio',
+      command: expandTilde(command),
+      args,
+      env: { ...fromEnvFile, ...env },
+      cwd: inWorkspace(cwd, workspaceRoot),
+    };
+  }
+  if (!/^https?:\/\//i.test(target.url) || !URL.canParse(target.url))
+    throw new ToolError('The "url" must be a whole address that starts with http:// or https://.', 'invalid');
+  const headers = Object.entries(target.headers).map(([name, value]) => [name, value.trim()] as const);
+  const [broken] = headers.find(([, value]) => /[^\t\x20-\x7e\x80-\xff]/.test(value)) ?? [];
+  if (broken)
+    throw new ToolError(
+      `The header ${broken} holds a line break or another character that HTTP cannot carry.`,
+      'invalid',
+    );
+  return { ...target, headers: Object.fromEntries(headers.filter(([, value]) => !/^(Bearer)?$/.test(value))) };
+}

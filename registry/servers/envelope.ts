@@ -1,0 +1,36 @@
+import { targetFields } from './entry.js';
+import { invalid, isObject } from './fields.js';
+
+/** Where clients keep their servers. VS Code's `settings.json` nests them in `mcp`. */
+const sections = [['mcpServers'], ['servers'], ['mcp_servers'], ['mcp', 'servers'], ['context_servers']];
+
+/** The keys that lead to each map of servers in a config. A bare map has the empty path. */
+export function serverSections(config: Readonly<Record<string, unknown>>): string[][] {
+  const present = sections.filter((path) => valueAt(config, path) !== undefined);
+  const isBare = Object.values(config).some(looksLikeEntry);
+  return present.length === 0 && isBare ? [[]] : present;
+}
+
+/** Each entry as written, by name. Of two sections that use one name, the first wins. */
+export function entriesOf(config: Readonly<Record<string, unknown>>): Map<string, unknown> {
+  const entries = new Map<string, unknown>();
+  for (const path of serverSections(config)) {
+    const section = valueAt(config, path) ?? {};
+    if (!isObject(section)) invalid(`"${path.join('.')}" must be an object with an entry for each server's name.`);
+    for (const [name, entry] of Object.entries(section)) {
+      // People leave notes as `"//": "…"` where comments are not allowed.
+      const isNote = typeof entry === 'string' && /^(\/\/|[$_#])/.test(name);
+      const isOtherSetting = path.length === 0 && !isObject(entry);
+      if (!entries.has(name) && !isNote && !isOtherSetting) entries.set(name, entry);
+    }
+  }
+  return entries;
+}
+
+export function looksLikeEntry(value: unknown): boolean {
+  return isObject(value) && targetFields.some((name) => typeof value[name] === 'string' || Array.isArray(value[name]));
+}
+
+function valueAt(config: unknown, path: readonly string[]): unknown {
+  return path.reduce((parent, key) => (isObject(parent) ? parent[key] : undefined), config);
+}
