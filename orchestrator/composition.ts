@@ -1,12 +1,15 @@
 import { join } from 'node:path';
+import { CredentialSet } from '../policy/redaction.js';
 import { messageOf } from '../sdk/errors.js';
 import { lazy } from '../servers/common/lazy.js';
 import { SettingsSections } from './config/configuration.js';
 import { Home } from './config/home.js';
 import { Installation } from './config/installation.js';
 import { PolicyFiles } from './config/policy-files.js';
+import { DeclaredServers } from './config/servers/declared-servers.js';
 import { openSettings } from './config/settings.js';
 import { findProgram } from './host/programs.js';
+import { systemKeychain } from './host/secrets/keychain.js';
 import { Secrets } from './host/secrets/secrets.js';
 import { WorkerPool } from './host/workers/worker-pool.js';
 import { Workspaces } from './host/workspaces.js';
@@ -29,8 +32,8 @@ export function compose(distFolder: string, environment: NodeJS.ProcessEnv): Ser
   const pipeline = lazy(() => new Pipeline(services));
   const jobs = lazy(() => new JobBoard(services));
   const settings = openSettings(home);
-  const credentials = new Set(environment.GEZEL_TOKEN ? [environment.GEZEL_TOKEN] : []);
-  const secrets = lazy(() => new Secrets(store(), credentials));
+  const credentials: Set<string> = new CredentialSet([environment.GEZEL_TOKEN ?? ''], () => secrets().maskAll());
+  const secrets = lazy(() => new Secrets(home, store, credentials, systemKeychain(environment)));
   const configuration = new SettingsSections(settings, {
     environment,
     credentials,
@@ -50,6 +53,7 @@ export function compose(distFolder: string, environment: NodeJS.ProcessEnv): Ser
     catalog: new Catalog(installation.readManifest(), loadToolset, probes),
     credentials,
     secrets,
+    declaredServers: lazy(() => new DeclaredServers(services, environment)),
     workers: lazy(() => new WorkerPool(join(distFolder, 'workers'))),
     store,
     workspaces: lazy(() => new Workspaces(store())),

@@ -3,6 +3,7 @@ import type { ConfigFile } from '../config/config-file.js';
 import type { Home } from '../config/home.js';
 import type { Installation } from '../config/installation.js';
 import type { PolicyFiles } from '../config/policy-files.js';
+import type { DeclaredServers } from '../config/servers/declared-servers.js';
 import type { Settings } from '../config/settings.js';
 import type { Secrets } from '../host/secrets/secrets.js';
 import type { WorkerPool } from '../host/workers/worker-pool.js';
@@ -26,6 +27,7 @@ export interface Services {
   readonly configuration: Configuration;
   store(): Store;
   secrets(): Secrets;
+  declaredServers(): DeclaredServers;
   workers(): WorkerPool;
   workspaces(): Workspaces;
 }

@@ -27,6 +27,7 @@ export class Scratch {
     APPDATA: join(this.userHome, 'AppData', 'Roaming'),
     SYSTEMROOT: process.env.SYSTEMROOT ?? '',
     GEZEL_HOME: this.home,
+    GEZEL_KEYCHAIN: 'off',
   };
   #cleanups = [];
 
