@@ -39,10 +39,18 @@ export class Permit {
 
   /** Throws unless the tool declared this and the policy, or the user, allows it. */
   use(effect: Effect, realPath = effect.path): void {
-    if (!this.declared.some((declared) => includes(declared, effect))) {
-      throw new ToolError(`Refused to ${describeEffect(effect)}: the tool did not declare that effect.`, 'denied');
-    }
+    if (!this.declared.some((declared) => includes(declared, effect))) throw undeclared(effect);
     this.settle(effect, this.decide(effect, realPath));
+  }
+
+  /** A command cannot be rehearsed, so it runs only after consent, and only if exactly it was declared. */
+  useCommand(effect: Effect): void {
+    if (!this.sealed) throw new Error('A command cannot run while its call is being planned.');
+    const declared = this.declared.find(
+      ({ kind, subject, folder }) => kind === 'exec' && subject === effect.subject && folder === effect.folder,
+    );
+    if (!declared) throw undeclared(effect);
+    this.settle(declared, this.judge.decide(declared));
   }
 
   useMove(from: string, to: string): void {
@@ -90,6 +98,10 @@ export class Permit {
     );
     return decision.reasons.every((reason) => wider.some((question) => question.decision.reasons.includes(reason)));
   }
+}
+
+function undeclared(effect: Effect): ToolError {
+  return new ToolError(`Refused to ${describeEffect(effect)}: the tool did not declare that effect.`, 'denied');
 }
 
 /** Changing something includes reading it, and a folder includes what is in it. */
