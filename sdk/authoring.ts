@@ -3,6 +3,7 @@ export * from './context.js';
 export * from './databases.js';
 export * from './effects.js';
 export * from './errors.js';
+export * from './exec.js';
 export * from './files.js';
 export * from './inventory.js';
 export * from './model.js';

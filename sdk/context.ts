@@ -1,4 +1,5 @@
 import type { Databases } from './databases.js';
+import type { Exec } from './exec.js';
 import type { Files } from './files.js';
 import type { Inventory } from './inventory.js';
 import type { Models } from './model.js';
@@ -17,6 +18,7 @@ export interface Context {
   readonly databases: Databases;
   readonly workers: Workers;
   readonly model: Models;
+  readonly exec: Exec;
   readonly settings: Configuration;
   readonly call: CallIdentity;
   readonly history: History;

@@ -21,6 +21,10 @@ export interface Effect {
   readonly host?: string;
   /** What else the effect is about: the exact command, the model, the kind of record. */
   readonly subject?: string;
+  /** The workspace folder that a command runs in, unless that is the root. */
+  readonly folder?: string;
+  /** A hash of the files that a command is known to read. A grant holds only while it stays the same. */
+  readonly fingerprint?: string;
   /** Names and sizes are read, but no content. */
   readonly namesOnly?: boolean;
   /** A symbolic link at `path` is meant itself, not its target. */
@@ -76,5 +80,6 @@ export function isIrreversible(kind: EffectKind): boolean {
 
 export function describeEffect(effect: Effect): string {
   const target = effect.path ?? effect.subject ?? effect.host;
-  return target === undefined ? effect.kind : `${effect.kind} ${target}`;
+  const where = effect.folder === undefined ? '' : ` (in ${effect.folder})`;
+  return target === undefined ? effect.kind : `${effect.kind} ${target}${where}`;
 }

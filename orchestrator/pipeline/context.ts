@@ -1,11 +1,13 @@
 import { defaultRole } from '../../registry/roles.js';
 import type { CallIdentity, Context, Folders, History, Jobs, Tools } from '../../sdk/context.js';
 import type { Databases } from '../../sdk/databases.js';
+import type { Exec } from '../../sdk/exec.js';
 import type { Files } from '../../sdk/files.js';
 import type { Inventory } from '../../sdk/inventory.js';
 import type { Models } from '../../sdk/model.js';
 import type { Configuration } from '../../sdk/settings.js';
 import type { Workers } from '../../sdk/workers.js';
+import { execFor } from '../host/exec/call-exec.js';
 import type { Area } from '../host/files/area.js';
 import type { ChangeSink } from '../host/files/change-sinks.js';
 import { GuardedFiles } from '../host/files/guarded-files.js';
@@ -69,6 +71,10 @@ export class CallContext implements Context {
 
   get model(): Models {
     return new CallModels(this.services, this.admitted.permit, this);
+  }
+
+  get exec(): Exec {
+    return execFor(this.services, this.admitted);
   }
 
   get settings(): Configuration {
