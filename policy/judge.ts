@@ -1,4 +1,5 @@
 import type { Effect, EffectKind } from '../sdk/effects.js';
+import { plainCommands, startsWithWords } from './command-lines.js';
 import { type GrantScope, grantScopeOf } from './grants.js';
 import { type Level, levelVerdict } from './levels.js';
 import { foldPath } from './path-patterns.js';
@@ -38,10 +39,9 @@ export class Judge {
     const folded = effect.path === undefined ? undefined : foldPath(effect.path);
     const matching = this.rules.filter((rule) => rule.appliesToEffect(effect, folded));
     const allowRules = matching.filter((rule) => rule.verdict === 'allow');
-    const [allowRule] = allowRules;
     const { level, projectLevel } = this.policy;
 
-    const decisions = [allowRule ? byRule(allowRule) : this.byLevel(level, effect)];
+    const decisions = [byAllowRules(allowRules, effect) ?? this.byLevel(level, effect)];
     for (const rule of matching) if (rule.verdict !== 'allow') decisions.push(byRule(rule));
     if (projectLevel) decisions.push(this.byLevel(projectLevel, effect));
     if (folded !== undefined && effect.kind === 'write' && canRunCode(folded)) {
@@ -50,6 +50,9 @@ export class Judge {
     const readsKeyFile = folded !== undefined && effect.kind === 'read' && !effect.namesOnly && isKeyFile(folded);
     if (readsKeyFile && !allowRules.some((rule) => rule.coversPath)) {
       decisions.push(this.askUnlessPermitted(effect, 'this file usually holds keys', level !== 'lockdown'));
+    }
+    if (effect.kind === 'read' && effect.subject === 'clipboard' && allowRules.length === 0) {
+      decisions.push(this.askUnlessPermitted(effect, 'the clipboard can hold passwords', level !== 'lockdown'));
     }
     return strictest(decisions);
   }
@@ -98,4 +101,17 @@ export function strictest(decisions: readonly Decision[]): Decision {
 
 function byRule(rule: Rule): Decision {
   return { verdict: rule.verdict, reasons: [rule.label] };
+}
+
+/** Rules about commands allow a line only if each command in it starts as one of them says. */
+function byAllowRules(rules: readonly Rule[], { subject = '' }: Effect): Decision | undefined {
+  if (rules.length === 0) return undefined;
+  const general = rules.find(({ commandPrefix }) => !commandPrefix);
+  if (general) return byRule(general);
+  const labels = plainCommands(subject)?.map(
+    (words) => rules.find(({ commandPrefix }) => commandPrefix && startsWithWords(words, commandPrefix))?.label,
+  );
+  return labels?.every((label) => label !== undefined)
+    ? { verdict: 'allow', reasons: [...new Set(labels)] }
+    : undefined;
 }

@@ -1,7 +1,12 @@
 import * as z from 'zod';
 import { type Effect, effectKinds } from '../sdk/effects.js';
+import { mentionsWords, plainCommands } from './command-lines.js';
 import { type Level, levels } from './levels.js';
 import { compilePathPattern, compileWildcard } from './path-patterns.js';
+
+const commandPrefix = z.string().refine((prefix) => plainCommands(prefix)?.length === 1 && !prefix.includes('*'), {
+  error: 'must be the first words of one command, such as "npm test", with no * and no shell syntax',
+});
 
 const ruleSchema = z.strictObject({
   verdict: z.enum(['allow', 'ask', 'deny']),
@@ -9,6 +14,7 @@ const ruleSchema = z.strictObject({
   effect: z.enum(effectKinds).optional(),
   path: z.string().min(1).optional(),
   host: z.string().min(1).optional(),
+  command: commandPrefix.optional(),
   role: z.string().min(1).optional(),
 });
 
@@ -36,6 +42,8 @@ export interface Rule {
   /** Where it stands and what it says. */
   readonly label: string;
   readonly coversPath?: (folded: string) => boolean;
+  /** The words that a command starts with. */
+  readonly commandPrefix?: readonly string[];
   /** Whether it can keep some files from being read. */
   readonly withholdsPaths: boolean;
   appliesToRole(actor: Actor): boolean;
@@ -56,10 +64,12 @@ export function compileRules(file: PolicyFile, source: string, workspaceRoot: st
     const matchesTool = rule.tool === undefined ? undefined : compileWildcard(rule.tool);
     const matchesHost = rule.host === undefined ? undefined : compileWildcard(rule.host);
     const role = rule.role?.toLowerCase();
+    const commandPrefix = rule.command === undefined ? undefined : plainCommands(rule.command)?.[0];
     return {
       verdict: rule.verdict,
       label: `rule ${index + 1} of ${source}, ${JSON.stringify(rule)}`,
       coversPath,
+      commandPrefix,
       withholdsPaths: coversPath !== undefined && rule.verdict !== 'allow' && (rule.effect ?? 'read') === 'read',
       appliesToRole: (actor) => role === undefined || actor.roleNames.includes(role),
       appliesToTool({ toolNames, through }) {
@@ -69,6 +79,8 @@ export function compileRules(file: PolicyFile, source: string, workspaceRoot: st
       appliesToEffect(effect, foldedPath) {
         if (rule.effect !== undefined && rule.effect !== effect?.kind) return false;
         if (coversPath && (foldedPath === undefined || !coversPath(foldedPath))) return false;
+        if (commandPrefix && !(effect?.kind === 'exec' && mentionsWords(effect.subject ?? '', commandPrefix)))
+          return false;
         return !matchesHost || (effect?.host !== undefined && matchesHost(effect.host));
       },
     };
