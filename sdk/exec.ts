@@ -15,6 +15,8 @@ export type Command = (Invocation | { readonly shell: string }) & {
   readonly folder?: string;
   /** Added to the environment. The user is not shown these, so none may come from the caller. */
   readonly env?: Environment;
+  /** Absolute folders that go before the user's PATH. */
+  readonly pathFirst?: readonly string[];
 };
 
 /**
@@ -28,6 +30,15 @@ export interface Helper extends Invocation {
   readonly env?: Environment;
   /** Further variables that it gets from the user's environment, such as `DISPLAY`. */
   readonly inherit?: RegExp;
+}
+
+/** A program behind the operating system's wall: no network, nothing writable, and only these files to read. */
+export interface WalledProgram extends Invocation {
+  /** Absolute paths of its own files. It also reads the system's, and what the call may read of the workspace. */
+  readonly readable: readonly string[];
+  /** All of its environment. */
+  readonly env: Environment;
+  readonly memoryMegabytes: number;
 }
 
 export interface RunOptions {
@@ -63,6 +74,7 @@ export interface RunResult extends Exit {
 
 /** A process that outlives the call that starts it, though not the server. */
 export interface RunningProcess {
+  /** Only of a process that takes input. */
   readonly stdin: Writable;
   readonly stdout: Readable;
   readonly stderr: Readable;
@@ -76,12 +88,16 @@ export interface RunningProcess {
 export interface Exec {
   /** Needs the effect `exec(command)`. */
   run(command: Command, options?: RunOptions): Promise<RunResult>;
-  /** Needs the effect `exec(command)`. */
-  start(command: Command): Promise<RunningProcess>;
+  /** Needs the effect `exec(command)`. Its stdin is closed unless it `takesInput`. */
+  start(command: Command, options?: { takesInput?: boolean }): Promise<RunningProcess>;
   runHelper(helper: Helper, options?: RunOptions): Promise<RunResult>;
   startHelper(helper: Helper): Promise<RunningProcess>;
   /** Where a helper of that name is, if it is installed. */
   findHelper(program: string): Promise<string | undefined>;
+  /** Why `runWalled` cannot work here and how to change that, as sentences. Nothing if it can. */
+  whyNoWall(): Promise<string | undefined>;
+  /** Needs the effects `script` and `read('.')`. It runs in the workspace root. */
+  runWalled(program: WalledProgram, options?: RunOptions): Promise<RunResult>;
   /** Holds running processes between calls. Each `create` is called once for a workspace, in this server. */
   keep<Kept>(create: () => Kept): Kept;
 }
@@ -95,7 +111,10 @@ export function exec(command: Command, fingerprint?: string): Effect {
 /** As the user is shown it and as rules see it: in POSIX quoting on every system. */
 export function commandLine(command: Command): string {
   if ('shell' in command) return command.shell;
-  return [command.program, ...command.args]
-    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
-    .join(' ');
+  return [command.program, ...command.args].map(shellWord).join(' ');
+}
+
+/** Any text as one word of a POSIX shell. */
+export function shellWord(text: string): string {
+  return /^[\w@+:,./-][\w@+=:,./-]*$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }

@@ -26,10 +26,13 @@ export function execFor(services: Services, admitted: AdmittedCall): Exec {
 
   return {
     run: async (command, options) => runToEnd(await approvedLaunch(command), options, call.signal),
-    start: async (command) => start(await approvedLaunch(command)),
+    start: async (command, { takesInput } = {}) =>
+      start({ ...(await approvedLaunch(command)), stdio: [takesInput ? 'pipe' : 'ignore', 'pipe', 'pipe'] }),
     runHelper: async (helper, options) => runToEnd(await helperLaunch(helper, workspace.root), options, call.signal),
     startHelper: async (helper) => start(await helperLaunch(helper, workspace.root)),
     findHelper: (program) => locateHelper(program, workspace.root),
+    whyNoWall: async () => (await import('./walled.js')).whyNoWall(),
+    runWalled: async (program, options) => (await import('./walled.js')).runWalled(admitted, program, options),
     keep<Kept>(create: () => Kept): Kept {
       const byWorkspace = kept.get(create) ?? new Map<string, unknown>();
       kept.set(create, byWorkspace);

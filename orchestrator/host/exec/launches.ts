@@ -8,12 +8,18 @@ import { minimalVariables, withPath } from './environment.js';
 import type { Launch } from './process-tree.js';
 
 /**
+ * Node hands a child sockets for its output, and Linux cannot open those by name, which breaks `echo x > /dev/stderr`.
+ * So each stream goes through a real pipe and a `cat`, which is no child of the command and ends at the end of its input.
+ */
+const throughPipes = `relay() { trap '' TERM; /bin/cat <&0 & }; [ -x /bin/cat ] && exec > >(relay) 2> >(relay >&2); exec "$0" -c -- "$1"`;
+
+/**
  * How to start a command that the user approved or configured. It gets `variables`, the user's PATH and the command's
  * own `env`, whose PATH, if it has one, is the one that is searched.
  */
 export async function commandLaunch(command: Command, cwd: string, variables: Environment): Promise<Launch> {
   const ownPath = Object.entries(command.env ?? {}).find(([name]) => name.toUpperCase() === 'PATH')?.[1];
-  const folders = ownPath === undefined ? await searchPath() : foldersIn(ownPath);
+  const folders = [...(command.pathFirst ?? []), ...(ownPath === undefined ? await searchPath() : foldersIn(ownPath))];
   const env = withPath({ ...variables, ...command.env }, folders);
   if ('shell' in command) return { ...shellFor(command.shell, folders), cwd, env };
   const name = basename(command.program) === command.program ? command.program : resolve(cwd, command.program);
@@ -60,8 +66,9 @@ function shellFor(line: string, folders: readonly string[]): Pick<Launch, 'progr
     return { program: process.env.COMSPEC ?? 'cmd.exe', args: ['/d', '/s', '/c', `"${line}"`], verbatim: true };
   }
   const preferred = /\/(bash|zsh)$/.test(process.env.SHELL ?? '') ? process.env.SHELL : undefined;
-  const program = (preferred && findProgram(preferred)) || findProgram('bash', folders) || '/bin/sh';
-  return { program, args: [...(basename(program) === 'bash' ? ['--norc'] : []), '-c', '--', line] };
+  const program = (preferred && findProgram(preferred)) || findProgram('bash', folders);
+  if (!program) return { program: '/bin/sh', args: ['-c', '--', line] };
+  return { program, args: process.platform === 'linux' ? ['-c', throughPipes, program, line] : ['-c', '--', line] };
 }
 
 function missingProgram(name: string, folders: readonly string[], where = ''): ToolError {

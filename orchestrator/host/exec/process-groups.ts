@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const graceMs = 500;
+const exitingMs = 100;
 const pollMs = 20;
 
 interface ProcessRow {
@@ -13,8 +14,17 @@ interface ProcessRow {
   readonly session?: number;
 }
 
+/** Whether a group is empty, but for processes that are on their way out. */
+export async function emptiesSoon(group: number): Promise<boolean> {
+  for (let waitedMs = 0; isGroupAlive(group); waitedMs += pollMs) {
+    if (waitedMs >= exitingMs) return false;
+    await sleep(pollMs);
+  }
+  return true;
+}
+
 /** Whether a process in this group is still alive. One that has ended, but has not been reaped, does not count. */
-export function isGroupAlive(group: number): boolean {
+function isGroupAlive(group: number): boolean {
   return signalGroup(group, 0) && (liveProcesses()?.some((row) => row.group === group) ?? true);
 }
 

@@ -5,7 +5,7 @@ import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, messageOf, ToolError } from '../../../sdk/errors.js';
 import type { Environment, Exit, RunningProcess } from '../../../sdk/exec.js';
-import { endGroupsOf, isGroupAlive } from './process-groups.js';
+import { emptiesSoon, endGroupsOf } from './process-groups.js';
 import { endWindowsTree, endWithThisProcess } from './watchdog.js';
 
 /** How long after its exit a program's children may go on writing, as `tee` in a process substitution does. */
@@ -85,7 +85,7 @@ export class ProcessTree implements RunningProcess {
     const lingered = (): Promise<unknown> => Promise.race([closed, sleep(lingerMs)]);
     await new Promise((resolve) => child.once('exit', resolve));
     await lingered();
-    const endedLeftovers = !this.ending && !leavesDaemon && !isWindows && isGroupAlive(this.pid);
+    const endedLeftovers = !this.ending && !leavesDaemon && !isWindows && !(await emptiesSoon(this.pid));
     await (endedLeftovers ? this.endAll() : this.ending);
     if (!leavesDaemon) await lingered();
     // A daemon may hold the pipes open for good.

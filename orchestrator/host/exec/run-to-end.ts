@@ -10,7 +10,7 @@ const defaultStopAfterBytes = 1024 ** 3;
 export async function runToEnd(launch: Launch, options: RunOptions = {}, signal?: AbortSignal): Promise<RunResult> {
   const { input, timeoutMs, keepBytes = defaultKeepBytes, stopAfterBytes = defaultStopAfterBytes, onOutput } = options;
   signal?.throwIfAborted();
-  // Node's pipes are sockets, and bash takes a socket on stdin as a sign that it should read .bashrc.
+  // Not an empty pipe, which a program such as ripgrep would search in place of the folder.
   const stdio = launch.stdio ?? [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'];
   const tree = await ProcessTree.start({ ...launch, stdio, leavesDaemon: options.leavesDaemon });
   tree.child.stdin?.end(input);
