@@ -1,4 +1,5 @@
-import { type Files, ToolError } from '../../sdk/authoring.js';
+import { type Context, type Files, ToolError } from '../../sdk/authoring.js';
+import { hasBinaryFormat } from '../common/convert/formats.js';
 import { readPage } from '../common/text/line-reader.js';
 import { splitLines } from '../common/text/text-document.js';
 
@@ -12,10 +13,17 @@ export interface ViewRequest {
   readonly endLine?: number;
   readonly startColumn?: number;
   readonly raw?: boolean;
+  readonly pages?: string;
+}
+
+/** Text as it is, and PDF and Office files as Markdown. */
+export function viewFile(context: Context, request: ViewRequest, maxChars: number): Promise<string> {
+  if (!request.pages && !hasBinaryFormat(request.path)) return viewText(context.fs, request, maxChars);
+  return import('../common/convert/view.js').then(({ viewDocument }) => viewDocument(context, request, maxChars));
 }
 
 /** A range of lines as a model reads it, within `maxChars`. */
-export async function viewText(files: Files, request: ViewRequest, maxChars: number): Promise<string> {
+async function viewText(files: Files, request: ViewRequest, maxChars: number): Promise<string> {
   const { path, startLine = 1, endLine, startColumn = 1, raw } = request;
   const start = { line: startLine, column: startColumn };
   const { text, next } = await readPage(files, path, {

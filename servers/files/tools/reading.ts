@@ -13,7 +13,7 @@ import {
   workspacePath,
 } from '../../../sdk/authoring.js';
 import { fitLines, pageNote } from '../../common/text/search-report.js';
-import { viewBytes, viewText } from '../file-view.js';
+import { viewBytes, viewFile } from '../file-view.js';
 
 const maxListedEntries = 500;
 
@@ -23,20 +23,24 @@ export const readFile = defineTool({
   name: 'read_file',
   aliases: ['readFile'],
   description:
-    'Read a text file of any size or encoding, or a range of its lines (from 1, inclusive). Lines come numbered as "N→"; leave that prefix out of edits. A long file says where to continue.',
+    'Read a text file of any size or encoding, or a range of its lines (from 1, inclusive). Lines come numbered as "N→"; leave that prefix out of edits. A long file says where to continue. PDF and Office files come as Markdown.',
   input: z.object({
     ...range,
     startColumn: lineNumber.optional(),
     raw: z.boolean().optional().describe('No line numbers'),
+    pages: z.string().max(200).optional().describe('Of a PDF: "1-3,7"'),
     encoding: z.enum(['text', 'base64']).optional(),
     byteOffset: z.int().min(0).optional().describe('With base64'),
   }),
   effects: ({ path }) => [read(path)],
-  async run(args, { fs, outputChars }) {
+  async run(args, context) {
+    const { fs, outputChars } = context;
+    if (args.encoding === 'base64' && args.pages)
+      throw new ToolError('Give either pages or encoding: "base64".', 'invalid');
     if (args.encoding === 'base64') return viewBytes(fs, args.path, args.byteOffset ?? 0, outputChars);
     if (args.byteOffset)
       throw new ToolError('byteOffset goes with encoding: "base64". For text, use startLine.', 'invalid');
-    return viewText(fs, args, outputChars);
+    return viewFile(context, args, outputChars);
   },
 });
 
@@ -51,15 +55,15 @@ export const readFiles = defineTool({
   }),
   effects: ({ paths = [], files = [] }) =>
     [...paths, ...files.map(({ path }) => path)].map((path) => ifAllowed(read(path))),
-  async run({ paths, files }, { fs, outputChars }) {
+  async run({ paths, files }, context) {
     const requests = files ?? paths?.map((path) => ({ path }));
     if (!requests || (paths && files)) throw new ToolError('Give either paths or files.', 'invalid');
     const sections: string[] = [];
-    let room = outputChars;
+    let room = context.outputChars;
     for (const [index, request] of requests.entries()) {
       const heading = `==> ${request.path} <==`;
       const share = Math.floor(room / (requests.length - index)) - heading.length - 3;
-      const body = await viewText(fs, request, share).catch((error: unknown) => `Error: ${messageOf(error)}`);
+      const body = await viewFile(context, request, share).catch((error: unknown) => `Error: ${messageOf(error)}`);
       sections.push(`${heading}\n${body}`);
       room -= heading.length + body.length + 3;
     }

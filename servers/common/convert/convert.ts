@@ -1,0 +1,32 @@
+import type { Context } from '../../../sdk/context.js';
+import type { CacheSpec } from '../../../sdk/databases.js';
+import type { Files } from '../../../sdk/files.js';
+import { defineWorker } from '../../../sdk/workers.js';
+import type { ConvertedDocument, ConvertOptions } from './document.js';
+import { limits } from './limits.js';
+
+const converter = defineWorker<typeof import('./convert.worker.js')>({ name: 'convert', heapMegabytes: 2048 });
+
+/** Keyed by content, so all projects can share it. Raise `revision` when a converter's output changes. */
+export const conversionCache: CacheSpec = {
+  name: 'converted',
+  scope: 'home',
+  revision: 1,
+  schema: `
+    CREATE TABLE conversions (key TEXT PRIMARY KEY, chars INTEGER NOT NULL, document TEXT NOT NULL);
+    CREATE TABLE total (chars INTEGER NOT NULL);
+    INSERT INTO total VALUES (0);`,
+};
+
+/** A file as Markdown. A `ToolError` says why there is none: the file is protected, scanned, damaged or too large. */
+export async function convertDocument(
+  { workers, databases }: Pick<Context, 'workers' | 'databases'>,
+  files: Files,
+  path: string,
+  options: ConvertOptions = {},
+): Promise<ConvertedDocument> {
+  // Reading what is no regular file fails with the words, and the suggestions, that every file tool gives.
+  if ((await files.stat(path))?.kind !== 'file') await files.read(path);
+  const request = { path, absolute: files.locate(path).absolute, options, cache: databases.cacheFile(conversionCache) };
+  return workers.run(converter, 'convert', request, { timeoutMs: limits.timeoutMs });
+}

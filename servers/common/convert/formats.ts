@@ -1,0 +1,34 @@
+const extensionsByFormat = {
+  docx: ['docx', 'docm', 'dotx', 'dotm'],
+  pdf: ['pdf'],
+  pptx: ['pptx', 'pptm', 'ppsx', 'potx'],
+  xlsx: ['xlsx', 'xlsm', 'xltx', 'xltm'],
+  csv: ['csv', 'tsv'],
+  eml: ['eml'],
+  mbox: ['mbox', 'mbx'],
+  html: ['html', 'htm', 'xhtml'],
+  text: ['md', 'markdown', 'txt', 'rst'],
+} as const;
+
+export type DocumentFormat = keyof typeof extensionsByFormat;
+
+export const documentExtensions: readonly string[] = Object.values(extensionsByFormat).flat();
+
+export function extensionOf(path: string): string {
+  return path.match(/\.([^./\\]+)$/)?.[1]?.toLowerCase() ?? '';
+}
+
+/** The format that a file's name promises. Converting goes by the content where the two disagree. */
+export function documentFormatOf(path: string): DocumentFormat | undefined {
+  const extension = extensionOf(path);
+  const formats = Object.keys(extensionsByFormat) as DocumentFormat[];
+  return formats.find((format) => extensionsByFormat[format].some((known) => known === extension));
+}
+
+const { docx, pdf, pptx, xlsx } = extensionsByFormat;
+const binaryExtensions: ReadonlySet<string> = new Set([...docx, ...pdf, ...pptx, ...xlsx]);
+
+/** Whether a name promises a document that cannot be read as text without converting it. */
+export function hasBinaryFormat(path: string): boolean {
+  return binaryExtensions.has(extensionOf(path));
+}

@@ -1,0 +1,18 @@
+const mebibyte = 1024 * 1024;
+
+/** docs/documents.md states each of these. */
+export const limits = {
+  fileBytes: 256 * mebibyte,
+  /** CSV, HTML and plain text. */
+  textBytes: 32 * mebibyte,
+  /** One XML part of an Office file, or one stream of a PDF, once unpacked. */
+  partBytes: 128 * mebibyte,
+  /** All the parts that are read from one Office file. */
+  unpackedBytes: 256 * mebibyte,
+  /** In one XML part or HTML page. Sheets are streamed, and limited by their cells. */
+  elements: 3_000_000,
+  tableCells: 4_000_000,
+  markdownChars: 64_000_000,
+  timeoutMs: 110_000,
+  cacheChars: 256 * mebibyte,
+} as const;

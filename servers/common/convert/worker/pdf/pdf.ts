@@ -1,0 +1,104 @@
+import { setImmediate } from 'node:timers/promises';
+import type { PDFDocumentProxy } from 'pdfjs-dist';
+import { messageOf } from '../../../../../sdk/errors.js';
+import type { WorkerJob } from '../../../../../sdk/workers.js';
+import type { Conversion, ConvertOptions, Facts } from '../../document.js';
+import { heading, joinBlocks, listItem, oneLine } from '../../markdown.js';
+import { selectPages } from '../../page-ranges.js';
+import { damaged, Unreadable } from '../../unreadable.js';
+import { flowsOf } from './columns.js';
+import { type PageText, readPageText } from './page-text.js';
+import { blocksOf } from './paragraphs.js';
+import { openPdf } from './pdfjs.js';
+import { requireBoundedStreams } from './stream-sizes.js';
+import { Typography } from './typography.js';
+
+type Job = Pick<WorkerJob, 'signal' | 'progress'>;
+
+interface Page extends PageText {
+  readonly number: number;
+  /** Why it could not be read. */
+  readonly fault?: string;
+}
+
+export async function convertPdf(bytes: Buffer, options: ConvertOptions, job?: Job): Promise<Conversion> {
+  requireBoundedStreams(bytes);
+  const task = await openPdf(bytes, options.password);
+  try {
+    const pdf = await task.promise.catch((error: unknown) => {
+      if (!(error instanceof Error) || error.name !== 'PasswordException') throw error;
+      const fix = options.password ? 'That password is wrong.' : 'Give read_doc_as_markdown its password.';
+      throw new Unreadable(`is password-protected (encrypted). ${fix}`);
+    });
+    const pages = await readPages(pdf, selectPages(options.pages, pdf.numPages), job);
+    requireText(pages, pdf.numPages);
+    const bookmarks = await pdf.getOutline().catch(() => []);
+    const typography = new Typography(
+      pages.flatMap(({ layers }) => layers.flat()),
+      bookmarks ?? [],
+    );
+    const sections = pages.map((page) => ({
+      label: `page ${page.number}`,
+      markdown: joinBlocks([heading(2, `Page ${page.number} of ${pdf.numPages}`), pageMarkdown(page, typography)]),
+    }));
+    return { ...(await factsOf(pdf)), sections };
+  } finally {
+    await task.destroy();
+  }
+}
+
+async function readPages(pdf: PDFDocumentProxy, numbers: readonly number[], job: Job | undefined): Promise<Page[]> {
+  const pages: Page[] = [];
+  for (const number of numbers) {
+    if (pages.length % 25 === 24) job?.progress(`Reading page ${number}`, pages.length, numbers.length);
+    // Lets a cancellation, or another job, in.
+    await setImmediate();
+    job?.signal.throwIfAborted();
+    try {
+      const page = await pdf.getPage(number);
+      pages.push({ number, ...(await readPageText(page)) });
+      page.cleanup();
+    } catch (error) {
+      pages.push({ number, layers: [], extras: [], fault: messageOf(error) });
+    }
+  }
+  return pages;
+}
+
+function requireText(pages: readonly Page[], total: number): void {
+  if (pages.some(({ layers, extras }) => layers.length + extras.length > 0)) return;
+  const fault = pages.find((page) => page.fault)?.fault;
+  if (fault || total === 0) throw damaged(fault ?? 'it has no pages');
+  throw new Unreadable(
+    `has no text layer${pages.length < total ? ' on those pages' : ''}: it is scanned, or only pictures. ` +
+      'Run it through OCR (such as ocrmypdf) and read the result.',
+  );
+}
+
+function pageMarkdown({ layers, extras, fault }: Page, typography: Typography): string {
+  if (fault) return `[This page is damaged: ${oneLine(fault)}]`;
+  const blocks = layers.flatMap((runs) => flowsOf(runs)).flatMap((lines) => blocksOf(lines, typography));
+  const text = joinBlocks(blocks) || '[No text layer on this page: it is blank, or scanned.]';
+  return joinBlocks([text, ...extras.map((line) => listItem(line, 0))]);
+}
+
+async function factsOf(pdf: PDFDocumentProxy): Promise<Facts> {
+  const { info } = await pdf.getMetadata().catch(() => ({ info: {} }));
+  const fields = new Map(Object.entries(info));
+  const field = (name: string): string => (typeof fields.get(name) === 'string' ? oneLine(fields.get(name)) : '');
+  const [, year, month = '01', day = '01'] = field('CreationDate').match(/^(?:D:)?(\d{4})(\d\d)?(\d\d)?/) ?? [];
+  const date = `${year}-${month}-${day}`;
+  return {
+    title: field('Title') || undefined,
+    date: year && Date.parse(date) > 0 ? date : undefined,
+    people: authorsIn(field('Author')).map((name) => ({ role: 'author', name })),
+  };
+}
+
+/** A comma separates two authors only if both sides are full names; `Smith, Jo` is one. */
+function authorsIn(field: string): string[] {
+  return field.split(';').flatMap((entry) => {
+    const names = entry.split(/,? and |,/).map(oneLine);
+    return names.every((name) => name.includes(' ')) ? names : oneLine(entry) || [];
+  });
+}

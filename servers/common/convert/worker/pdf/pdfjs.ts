@@ -1,0 +1,39 @@
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import type { PDFDocumentLoadingTask } from 'pdfjs-dist';
+
+/** Opens a PDF for its text alone. No script in it runs, and nothing is fetched. */
+export async function openPdf(bytes: Buffer, password: string | undefined): Promise<PDFDocumentLoadingTask> {
+  fillGapsOfNode20();
+  const { getDocument, VerbosityLevel } = await import('pdfjs-dist/legacy/build/pdf.mjs');
+  const folder = dirname(createRequire(import.meta.url).resolve('pdfjs-dist/package.json'));
+  return getDocument({
+    // A copy, since pdf.js takes the memory over.
+    data: new Uint8Array(bytes),
+    password,
+    cMapUrl: `${join(folder, 'cmaps')}/`,
+    standardFontDataUrl: `${join(folder, 'standard_fonts')}/`,
+    disableFontFace: true,
+    verbosity: VerbosityLevel.ERRORS,
+  });
+}
+
+/** What pdf.js expects of the language, and its own legacy build does not add. */
+function fillGapsOfNode20(): void {
+  const provide = (holder: object, name: string, value: unknown): void => {
+    if (!(name in holder)) Object.defineProperty(holder, name, { value, writable: true, configurable: true });
+  };
+  provide(Promise, 'withResolvers', () => {
+    const settlers = {};
+    const promise = new Promise((resolve, reject) => Object.assign(settlers, { resolve, reject }));
+    return { promise, ...settlers };
+  });
+  provide(ArrayBuffer.prototype, 'transferToFixedLength', function (this: ArrayBuffer, length = this.byteLength) {
+    const copy = new Uint8Array(length);
+    copy.set(new Uint8Array(this, 0, Math.min(length, this.byteLength)));
+    return copy.buffer;
+  });
+  function Iterator(): void {}
+  Iterator.prototype = Object.getPrototypeOf(Object.getPrototypeOf([][Symbol.iterator]()));
+  provide(globalThis, 'Iterator', Iterator);
+}
