@@ -1,6 +1,7 @@
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { messageOf, ToolError } from '../../../sdk/errors.js';
+import type { Home } from '../../config/home.js';
 import { readOrCreateKey } from '../../store/private-files.js';
 import type { Keychain } from './keychain.js';
 
@@ -21,7 +22,7 @@ export class Sealer {
   private readonly keys = new Map<string | undefined, Buffer>();
 
   constructor(
-    private readonly keyFile: string,
+    private readonly home: Home,
     private readonly keychain: Keychain | undefined,
   ) {}
 
@@ -35,6 +36,7 @@ export class Sealer {
     } catch {
       // A server or a container has no keychain.
     }
+    this.home.folder('state');
     readOrCreateKey(this.keyFile);
     return {};
   }
@@ -72,6 +74,10 @@ export class Sealer {
     const key = this.keys.get(account) ?? (account === undefined ? this.fromFile() : this.fromKeychain(account));
     this.keys.set(account, key);
     return key;
+  }
+
+  private get keyFile(): string {
+    return this.home.file('state', 'secrets.key');
   }
 
   private fromFile(): Buffer {

@@ -54,7 +54,7 @@ export class Secrets {
     keychain: Keychain | undefined,
   ) {
     this.file = new StateFile<Vault>(home.file('state', 'secrets.json'), { secrets: [] }, store);
-    this.sealer = new Sealer(home.file('state', 'secrets.key'), keychain);
+    this.sealer = new Sealer(home, keychain);
   }
 
   /** The same array for as long as nothing changes. It needs no key. */
