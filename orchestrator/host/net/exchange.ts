@@ -1,0 +1,54 @@
+import { type IncomingMessage, type RequestOptions, request as requestHttp } from 'node:http';
+import { request as requestHttps } from 'node:https';
+import { isIP, type LookupFunction } from 'node:net';
+import { ToolError } from '../../../sdk/errors.js';
+import type { Route } from './route.js';
+
+/** One request of a chain of redirects. */
+export interface Hop {
+  readonly url: URL;
+  readonly method: string;
+  /** Names are in lower case. */
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body?: string | Uint8Array;
+}
+
+/** Resolves once the headers have arrived. Each request has its own connection, so none is reused unchecked. */
+export async function exchange(
+  { url, method, headers, body }: Hop,
+  route: Route,
+  signal: AbortSignal,
+): Promise<IncomingMessage> {
+  const way: RequestOptions =
+    'proxy' in route
+      ? { agent: await proxyAgent(url, route.proxy, signal) }
+      : { agent: false, lookup: answering(route.addresses) };
+  const length = body === undefined ? {} : { 'content-length': Buffer.byteLength(body) };
+  const send = url.protocol === 'https:' ? requestHttps : requestHttp;
+  return new Promise((resolve, reject) => {
+    const request = send(url, { method, headers: { ...headers, ...length }, signal, ...way }, resolve);
+    request.on('error', reject);
+    request.on('close', () => reject(new Error('the connection closed without an answer')));
+    request.on('proxyConnect', ({ statusCode }: { statusCode: number }) => {
+      if (statusCode === 200) return;
+      reject(
+        new ToolError(
+          `The proxy refused to connect to ${url.host} (status ${statusCode}). Check its address and login.`,
+        ),
+      );
+    });
+    request.end(body);
+  });
+}
+
+/** In place of a second look-up, which could give another answer than the one that was checked. */
+function answering(addresses: readonly string[]): LookupFunction {
+  const found = addresses.map((address) => ({ address, family: isIP(address) }));
+  return (_host, { all }, callback) =>
+    process.nextTick(() => (all ? callback(null, found) : callback(null, found[0]?.address ?? '', found[0]?.family)));
+}
+
+async function proxyAgent(url: URL, proxy: URL, signal: AbortSignal): Promise<RequestOptions['agent']> {
+  if (url.protocol === 'https:') return new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, { signal });
+  return new (await import('http-proxy-agent')).HttpProxyAgent(proxy, { signal });
+}
