@@ -7,6 +7,7 @@ export * from './exec.js';
 export * from './files.js';
 export * from './inventory.js';
 export * from './model.js';
+export * from './net.js';
 export * from './output.js';
 export * from './schemas.js';
 export * from './settings.js';

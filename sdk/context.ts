@@ -3,6 +3,7 @@ import type { Exec } from './exec.js';
 import type { Files } from './files.js';
 import type { Inventory } from './inventory.js';
 import type { Models } from './model.js';
+import type { Network } from './net.js';
 import type { RichOutput, ToolOutput } from './output.js';
 import type { Configuration } from './settings.js';
 import type { Workers } from './workers.js';
@@ -15,6 +16,7 @@ export interface Context {
   readonly artifacts: Files;
   readonly folders: Folders;
   readonly inventory: Inventory;
+  readonly net: Network;
   readonly databases: Databases;
   readonly workers: Workers;
   readonly model: Models;

@@ -5,14 +5,16 @@ import type { Exec } from '../../sdk/exec.js';
 import type { Files } from '../../sdk/files.js';
 import type { Inventory } from '../../sdk/inventory.js';
 import type { Models } from '../../sdk/model.js';
+import type { Network } from '../../sdk/net.js';
 import type { Configuration } from '../../sdk/settings.js';
 import type { Workers } from '../../sdk/workers.js';
 import { execFor } from '../host/exec/call-exec.js';
 import type { Area } from '../host/files/area.js';
-import type { ChangeSink } from '../host/files/change-sinks.js';
+import { type ChangeSink, Rehearsal } from '../host/files/change-sinks.js';
 import { GuardedFiles } from '../host/files/guarded-files.js';
 import { Wall } from '../host/files/wall.js';
 import { CallModels } from '../host/model/call-models.js';
+import { networkFor } from '../host/net/call-network.js';
 import { workersFor } from '../host/workers/call-workers.js';
 import { realFolder } from '../host/workspaces.js';
 import { newId } from '../store/ids.js';
@@ -85,6 +87,10 @@ export class CallContext implements Context {
     const { call, caller, workspace } = this.admitted;
     const { name, role, gezel = defaultRole } = caller;
     return { id: call.id, run: call.run ?? call.id, caller: name, role, gezel, project: workspace.project };
+  }
+
+  get net(): Network {
+    return networkFor(this.services, this.admitted, this.sink instanceof Rehearsal);
   }
 
   get history(): History {
