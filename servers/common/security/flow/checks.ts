@@ -1,0 +1,31 @@
+import { type Category, categories } from '../finding.js';
+import type { Comparison } from './code.js';
+import type { Frame } from './scope.js';
+import { type CallSite, constantOf, type Value } from './values.js';
+
+// A check is taken at its word: that a value is tested is seen here, but not whether the test is a good one.
+
+const placeUses: readonly Category[] = ['path-traversal', 'ssrf'];
+
+const testsArgument = /^(includes|has|hasOwn|indexOf|test|match|fullmatch)$/;
+const validator = /^_?(validate|assert|ensure|check|is_?(valid|safe|allowed|uuid|integer|nan|numeric|alpha))/i;
+const testsReceiver = /^(is(digit|alnum|alpha|numeric|decimal|identifier)|match)$/;
+const testsPlace = /^(starts_?with|(is_)?relative_to)$/i;
+const notAnAllowList = /cache|seen|visited/i;
+const placePart = /(host(name)?|netloc|origin|commonpath\(\)|dirname\(\)|parents?)$/;
+
+export function noteChecksOfCall({ method, spelled, receiver, args }: CallSite, frame: Frame): void {
+  const looksForDots = /^(includes|indexOf|find)$/.test(method) && constantOf(args[0]) === '..';
+  if ((testsArgument.test(method) && !notAnAllowList.test(spelled)) || validator.test(method)) {
+    for (const argument of args) frame.noteCheck(argument, categories);
+  }
+  if (!receiver) return;
+  if (testsReceiver.test(method)) frame.noteCheck(receiver, categories);
+  if (testsPlace.test(method) || looksForDots) frame.noteCheck(receiver, placeUses);
+}
+
+export function noteChecksOfComparison({ operator }: Comparison, left: Value, right: Value, frame: Frame): void {
+  if (operator === 'in' && !notAnAllowList.test(right.spelled ?? '')) frame.noteCheck(left, categories);
+  if (operator === 'in' && constantOf(left) === '..') frame.noteCheck(right, placeUses);
+  for (const side of [left, right]) if (placePart.test(side.spelled ?? '')) frame.noteCheck(side, placeUses);
+}
