@@ -11,7 +11,7 @@ const converter = defineWorker<typeof import('./convert.worker.js')>({ name: 'co
 export const conversionCache: CacheSpec = {
   name: 'converted',
   scope: 'home',
-  revision: 1,
+  revision: 2,
   schema: `
     CREATE TABLE conversions (key TEXT PRIMARY KEY, chars INTEGER NOT NULL, document TEXT NOT NULL);
     CREATE TABLE total (chars INTEGER NOT NULL);

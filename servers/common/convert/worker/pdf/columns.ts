@@ -2,6 +2,8 @@ import { isRightToLeft, type Line, linesOf, median, type Run } from './lines.js'
 
 const maxCuts = 12;
 const maxCandidates = 12;
+/** In lines. Text side by side that is taller is no row of a table. */
+const tallestRow = 9;
 
 interface Gutter {
   readonly x: number;
@@ -46,7 +48,7 @@ function stretchesClearOf(lines: readonly Line[], x: number): Gutter[] {
   let from = 0;
   for (let to = 0; to <= lines.length; to++) {
     if (lines[to]?.every(({ left, right }) => left >= x || right <= x)) continue;
-    if (to - from >= 3) stretches.push(withoutStrays(lines, { x, from, to }));
+    if (to - from >= 3) stretches.push(...drawnTogether(lines, withoutStrays(lines, { x, from, to })));
     from = to + 1;
   }
   return stretches;
@@ -62,6 +64,30 @@ function withoutStrays(lines: readonly Line[], { x, from, to }: Gutter): Gutter 
 }
 
 /**
+ * What follows the columns may leave the gutter free as well, but is drawn after both. So a stretch is cut wherever all
+ * that is above is drawn before all that is below. If that cuts it into rows, it is left whole.
+ */
+function drawnTogether(lines: readonly Line[], gutter: Gutter): Gutter[] {
+  const { x, from, to } = gutter;
+  const orders = lines.slice(from, to).map((line) => line.map(({ order }) => order));
+  const firstBelow: number[] = [];
+  for (let index = orders.length - 1; index >= 0; index--)
+    firstBelow[index] = Math.min(firstBelow[index + 1] ?? Number.POSITIVE_INFINITY, ...(orders[index] ?? []));
+  const parts: Gutter[] = [];
+  let lastAbove = -1;
+  orders.forEach((line, index) => {
+    lastAbove = Math.max(lastAbove, ...line);
+    if (lastAbove < (firstBelow[index + 1] ?? Number.POSITIVE_INFINITY))
+      parts.push({ x, from: parts.at(-1)?.to ?? from, to: from + index + 1 });
+  });
+  const hasBothSides = (part: Gutter): boolean =>
+    new Set(lines.slice(part.from, part.to).flatMap((line) => line.map(({ left }) => left < x))).size === 2;
+  const twoSided = parts.filter(hasBothSides);
+  const tall = twoSided.filter((part) => part.to - part.from >= (twoSided.length > 2 ? tallestRow : 3));
+  return tall.length > 0 ? tall : [gutter];
+}
+
+/**
  * The gap between two columns of a table looks the same. But a file draws a table row by row, and a page column by
  * column; and columns are filled with running text.
  */
@@ -73,7 +99,7 @@ function separatesColumns(lines: readonly Line[], x: number): boolean {
   const drawn = [...lefts, ...rights].sort((one, other) => one.order - other.order).map(({ left }) => left < x);
   const crossings = drawn.filter((side, index) => index > 0 && side !== drawn[index - 1]).length;
   const shares = [proseShare(lefts), proseShare(rights)];
-  if (crossings > Math.max(1, fewest / 3))
+  if (crossings > Math.max(1, fewest / 8))
     return fewest >= 8 && Math.min(...shares) >= 0.75 && fillsWidth(lefts) && fillsWidth(rights);
   const pairs = lefts.length + rights.length - lines.length;
   const formsRows =

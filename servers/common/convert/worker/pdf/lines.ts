@@ -1,3 +1,5 @@
+import { withAccentsOnLetters } from './glyphs.js';
+
 /** Text at a place on the page. `y` is the baseline and grows downwards; gaps are judged in font sizes. */
 export interface Run {
   readonly text: string;
@@ -10,12 +12,22 @@ export interface Run {
   readonly order: number;
 }
 
+/** Text as the file draws it. */
+export interface Piece extends Run {
+  /** The direction that it runs in, in degrees. */
+  readonly angle: number;
+  /** Its id among the tags of the page. */
+  readonly mark?: string;
+}
+
 /** The runs on one baseline from left to right, with a wide gap between any two. */
 export type Line = readonly Run[];
 
 const wordGap = 0.12;
 /** Wider than a space in justified text, and narrower than the gap between columns. */
 const columnGap = 0.9;
+/** Columns of figures stand closer. */
+const figuresGap = 0.58;
 /** For text that the file does not draw in one go. */
 const strangerGap = 0.45;
 
@@ -35,7 +47,9 @@ export function runsOf(pieces: readonly Run[]): Run[] {
   for (const piece of pieces) {
     const last = groups.at(-1);
     const gap = last ? Math.max(piece.left - last.right, last.left - piece.right) : 0;
-    if (last && sharesBaseline(last.main, piece) && gap < columnGap * Math.max(last.main.size, piece.size)) {
+    const amidFigures = /[\d%]$/.test(last?.pieces.at(-1)?.text ?? '') && /^[-−(<$€£]?\d/.test(piece.text);
+    const widestGap = (amidFigures ? figuresGap : columnGap) * Math.max(last?.main.size ?? 0, piece.size);
+    if (last && sharesBaseline(last.main, piece) && gap < widestGap) {
       last.pieces.push(piece);
       last.left = Math.min(last.left, piece.left);
       last.right = Math.max(last.right, piece.right);
@@ -93,23 +107,6 @@ export function joinRuns(runs: readonly Run[]): Run {
 function sharesBaseline(one: Run, other: Run): boolean {
   const [smaller, larger] = one.size < other.size ? [one.size, other.size] : [other.size, one.size];
   return Math.abs(one.y - other.y) < Math.min(0.5 * larger, 0.8 * smaller);
-}
-
-const combiningAccents: Readonly<Record<string, string>> = {
-  '´': '\u0301',
-  '¨': '\u0308',
-  ˆ: '\u0302',
-  '˜': '\u0303',
-  ˇ: '\u030c',
-  '˚': '\u030a',
-};
-
-/** TeX draws an accent first, and then its letter under it. */
-export function withAccentsOnLetters(text: string): string {
-  return text.replace(/([´¨ˆ˜ˇ˚])([aceinorsuyzı])/gi, (whole, accent: string, letter: string, at: number) => {
-    const isApostrophe = accent === '´' && letter === 's' && at > 0;
-    return isApostrophe ? whole : (letter.replace('ı', 'i') + combiningAccents[accent]).normalize();
-  });
 }
 
 export function median(values: readonly number[]): number {

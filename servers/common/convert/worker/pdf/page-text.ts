@@ -1,7 +1,10 @@
 import type { PDFPageProxy } from 'pdfjs-dist';
+import type { TextItem } from 'pdfjs-dist/types/src/display/api.js';
 import { oneLine } from '../../markdown.js';
 import { commentLine } from '../office/properties.js';
-import { type Run, runsOf, withAccentsOnLetters } from './lines.js';
+import { withLettersRestored } from './glyphs.js';
+import type { Piece } from './lines.js';
+import type { Tag } from './tags.js';
 
 /** The fields of pdf.js's annotations that are used here; it gives them no type. */
 interface Annotation {
@@ -14,49 +17,48 @@ interface Annotation {
 }
 
 export interface PageText {
-  /** One layer for each direction that text runs in, turned upright. The one with the most text is first. */
-  readonly layers: readonly (readonly Run[])[];
+  readonly pieces: readonly Piece[];
+  /** The page's structure, where the file records it. */
+  readonly tags?: Tag;
   /** Filled-in form fields and comments, a line each. */
   readonly extras: readonly string[];
 }
 
 export async function readPageText(page: PDFPageProxy): Promise<PageText> {
-  const { items, styles } = await page.getTextContent();
-  const byAngle = new Map<number, Run[]>();
-  items.forEach((item, order) => {
-    if (!('str' in item) || item.str.trim() === '') return;
-    const [a = 1, b = 0, c = 0, d = 1, x = 0, y = 0]: number[] = item.transform;
-    const isVertical = styles[item.fontName]?.vertical === true;
-    // In steps of 15°, which also straightens the slightly tilted text layer of a scan.
-    const step = (Math.round((Math.atan2(b, a) * 12) / Math.PI) + (isVertical ? 18 : 24)) % 24;
-    const [cos, sin] = [Math.cos((step * Math.PI) / 12), Math.sin((step * Math.PI) / 12)];
-    const left = x * cos + y * sin;
-    const size = Math.abs(a * d - b * c) / Math.hypot(a, b) || 1;
-    const right = left + Math.abs(isVertical ? item.height : item.width);
-    const pieces = byAngle.get(step) ?? [];
-    pieces.push({
-      text: withAccentsOnLetters(item.str),
-      left,
-      right,
-      y: x * sin - y * cos,
-      size,
-      font: item.fontName,
-      order,
-    });
-    byAngle.set(step, pieces);
-  });
-  const length = (runs: readonly Run[]): number => runs.reduce((total, { text }) => total + text.length, 0);
-  const layers = [...byAngle.values()].map(runsOf).sort((one, other) => length(other) - length(one));
+  const tree = await page.getStructTree().catch(() => null);
+  const tags = tree?.children.length ? tree : undefined;
+  const { items, styles } = await page.getTextContent({ includeMarkedContent: tags !== undefined });
+  const pieces: Piece[] = [];
+  const openMarks: (string | undefined)[] = [];
+  for (const item of items) {
+    if ('str' in item) {
+      const place = placeOf(item, styles[item.fontName]?.vertical === true);
+      const text = withLettersRestored(item.str);
+      if (text.trim())
+        pieces.push({ ...place, text, font: item.fontName, order: pieces.length, mark: openMarks.at(-1) });
+    } else if (item.type === 'endMarkedContent') openMarks.pop();
+    else openMarks.push(item.id ?? openMarks.at(-1));
+  }
   const annotations: Annotation[] = await page.getAnnotations().catch(() => []);
-  return { layers, extras: [...new Set(annotations.flatMap(describe))] };
+  return { pieces, tags, extras: [...new Set(annotations.flatMap(describe))] };
+}
+
+/** Where the text is once the page is turned so that it runs from left to right. */
+function placeOf(item: TextItem, isVertical: boolean): Pick<Piece, 'angle' | 'left' | 'right' | 'y' | 'size'> {
+  const [a = 1, b = 0, c = 0, d = 1, x = 0, y = 0]: number[] = item.transform;
+  // In steps of 15°, which also straightens the slightly tilted text layer of a scan.
+  const angle = (Math.round((Math.atan2(b, a) * 12) / Math.PI) * 15 + (isVertical ? 270 : 360)) % 360;
+  const [cos, sin] = [Math.cos((angle * Math.PI) / 180), Math.sin((angle * Math.PI) / 180)];
+  const left = x * cos + y * sin;
+  const right = left + Math.abs(isVertical ? item.height : item.width);
+  return { angle, left, right, y: x * sin - y * cos, size: Math.abs(a * d - b * c) / Math.hypot(a, b) || 1 };
 }
 
 function describe({ subtype, fieldName, alternativeText, fieldValue, contentsObj, titleObj }: Annotation): string[] {
   if (subtype === 'Widget') {
     const value = oneLine([fieldValue ?? []].flat().join(', '));
-    return value === '' || value === 'Off'
-      ? []
-      : [`Form field ${oneLine(alternativeText || fieldName || '')}: ${value}`];
+    const name = oneLine(alternativeText || fieldName || '');
+    return value === '' || value === 'Off' ? [] : [`Form field ${name}: ${value}`];
   }
   const text = subtype === 'Popup' || subtype === 'Link' ? '' : contentsObj?.str.trim();
   return text ? [commentLine(titleObj?.str, text)] : [];

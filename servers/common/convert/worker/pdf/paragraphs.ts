@@ -16,11 +16,19 @@ export function blocksOf(lines: readonly Line[], typography: Typography): Block[
     if (table) {
       endText();
       blocks.push({ text: table.markdown });
-    } else text.push(joinRuns(lines[index] ?? []));
+    } else text.push(asOneRun(lines[index] ?? []));
     index = table?.end ?? index + 1;
   }
   endText();
   return blocks;
+}
+
+/** A lone row of cells keeps its bounds. */
+function asOneRun(line: Line): Run {
+  const isRow =
+    line.length > 2 &&
+    line.every((run, index) => run.left - (line[index - 1]?.right ?? Number.NEGATIVE_INFINITY) > 1.5 * run.size);
+  return isRow ? { ...joinRuns(line), text: line.map(({ text }) => text).join(' | ') } : joinRuns(line);
 }
 
 function textBlocks(lines: readonly Run[], typography: Typography): Block[] {
@@ -31,7 +39,8 @@ function textBlocks(lines: readonly Run[], typography: Typography): Block[] {
     const firstWord = next.text.match(/^[^\s\u3000-\u9fff]*/)?.[0].length ?? 0;
     const needed = ((next.right - next.left) * (firstWord + 3)) / next.text.length;
     const isLong = line.right - line.left > 12 * line.size;
-    return /\p{L}[-‐\u00ad]$/u.test(line.text) || (isLong && line.right + needed > rightEdge);
+    const goesOn = line.text.length > 60 && /[\p{L},]$/u.test(line.text) && /^\p{Ll}/u.test(next.text);
+    return /\p{L}[-‐\u00ad]$/u.test(line.text) || goesOn || (isLong && line.right + needed > rightEdge);
   };
   const itemEdges: number[] = [];
   return paragraphsOf(lines, wraps).map((paragraph): Block => {
@@ -41,15 +50,20 @@ function textBlocks(lines: readonly Run[], typography: Typography): Block[] {
       return !above ? line.text : wraps(above, line) ? typography.join(joined, line.text) : `${joined}\n${line.text}`;
     }, '');
     const level = paragraph.length <= 3 ? typography.headingLevel({ ...first, text }) : undefined;
-    const marker = level ? undefined : markerOf(text);
-    if (!marker) {
+    if (level || !markerOf(text)) {
       itemEdges.length = 0;
       return { text: level ? heading(level, text) : prose(text) };
     }
     while ((itemEdges.at(-1) ?? Number.NEGATIVE_INFINITY) > first.left - first.size) itemEdges.pop();
     itemEdges.push(first.left);
-    return listItem(text.slice(marker.length).trim(), itemEdges.length - 1, bullet.test(marker) ? '' : marker);
+    return asListItem(text, itemEdges.length - 1) ?? { text };
   });
+}
+
+/** For text that starts with a bullet or a number. */
+export function asListItem(text: string, depth: number): Block | undefined {
+  const marker = markerOf(text);
+  return marker ? listItem(text.slice(marker.length).trim(), depth, bullet.test(marker) ? '' : marker) : undefined;
 }
 
 function paragraphsOf(lines: readonly Run[], wraps: (line: Run, next: Run) => boolean): [Run, ...Run[]][] {

@@ -6,11 +6,11 @@ import type { Conversion, ConvertOptions, Facts } from '../../document.js';
 import { heading, joinBlocks, listItem, oneLine } from '../../markdown.js';
 import { selectPages } from '../../page-ranges.js';
 import { damaged, Unreadable } from '../../unreadable.js';
-import { flowsOf } from './columns.js';
+import { blocksByLayout } from './layout.js';
 import { type PageText, readPageText } from './page-text.js';
-import { blocksOf } from './paragraphs.js';
 import { openPdf } from './pdfjs.js';
-import { requireBoundedStreams } from './stream-sizes.js';
+import { hasCorruptStream, requireBoundedStreams } from './streams.js';
+import { blocksByTags } from './tags.js';
 import { Typography } from './typography.js';
 
 type Job = Pick<WorkerJob, 'signal' | 'progress'>;
@@ -31,10 +31,11 @@ export async function convertPdf(bytes: Buffer, options: ConvertOptions, job?: J
       throw new Unreadable(`is password-protected (encrypted). ${fix}`);
     });
     const pages = await readPages(pdf, selectPages(options.pages, pdf.numPages), job);
-    requireText(pages, pdf.numPages);
+    if (pages.every(({ pieces, extras }) => pieces.length + extras.length === 0))
+      throw whyNoText(bytes, pages, pdf.numPages);
     const bookmarks = await pdf.getOutline().catch(() => []);
     const typography = new Typography(
-      pages.flatMap(({ layers }) => layers.flat()),
+      pages.flatMap(({ pieces }) => pieces),
       bookmarks ?? [],
     );
     const sections = pages.map((page) => ({
@@ -59,26 +60,26 @@ async function readPages(pdf: PDFDocumentProxy, numbers: readonly number[], job:
       pages.push({ number, ...(await readPageText(page)) });
       page.cleanup();
     } catch (error) {
-      pages.push({ number, layers: [], extras: [], fault: messageOf(error) });
+      pages.push({ number, pieces: [], extras: [], fault: messageOf(error) });
     }
   }
   return pages;
 }
 
-function requireText(pages: readonly Page[], total: number): void {
-  if (pages.some(({ layers, extras }) => layers.length + extras.length > 0)) return;
+function whyNoText(bytes: Buffer, pages: readonly Page[], total: number): Unreadable {
   const fault = pages.find((page) => page.fault)?.fault;
-  if (fault || total === 0) throw damaged(fault ?? 'it has no pages');
-  throw new Unreadable(
-    `has no text layer${pages.length < total ? ' on those pages' : ''}: it is scanned, or only pictures. ` +
+  if (fault || total === 0) return damaged(fault ?? 'it has no pages');
+  if (hasCorruptStream(bytes)) return damaged('the content of its pages cannot be unpacked');
+  return new Unreadable(
+    `has no text layer${pages.length < total ? ' on those pages' : ''}: it is scanned, or holds only pictures or blank pages. ` +
       'Run it through OCR (such as ocrmypdf) and read the result.',
   );
 }
 
-function pageMarkdown({ layers, extras, fault }: Page, typography: Typography): string {
+function pageMarkdown({ pieces, tags, extras, fault }: Page, typography: Typography): string {
   if (fault) return `[This page is damaged: ${oneLine(fault)}]`;
-  const blocks = layers.flatMap((runs) => flowsOf(runs)).flatMap((lines) => blocksOf(lines, typography));
-  const text = joinBlocks(blocks) || '[No text layer on this page: it is blank, or scanned.]';
+  const blocks = (tags && blocksByTags(tags, pieces, typography)) ?? blocksByLayout(pieces, typography);
+  const text = pieces.length > 0 ? joinBlocks(blocks) : '[No text layer on this page: it is blank, or scanned.]';
   return joinBlocks([text, ...extras.map((line) => listItem(line, 0))]);
 }
 

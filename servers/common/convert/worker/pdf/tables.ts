@@ -16,9 +16,11 @@ export function tableAt(lines: readonly Line[], start: number): { markdown: stri
   const withCells = rows.filter(hasCells);
   const columns = columnsOf(withCells);
   if (withCells.length < 2 || columns.length < 2) return undefined;
-  // Wide spaces in justified text, and formulas, make gaps that do not line up.
-  const misfits = withCells.flat().filter((run) => columnsUnder(run, columns).length > 1).length;
-  if (misfits * 4 > withCells.flat().length || !linesUp(withCells)) return undefined;
+  // Wide spaces in justified text, and formulas, make gaps too, but those do not line up.
+  const cells = withCells.flat();
+  const covered = cells.reduce((total, run) => total + Math.max(0, columnsUnder(run, columns).length - 1), 0);
+  const operators = cells.filter(({ text }) => /^[=∑∫∏(){}[\]]$|^= /.test(text)).length;
+  if (covered * 4 > cells.length || operators * 8 > cells.length || !linesUp(withCells)) return undefined;
   return { markdown: markdownTable(joinWrappedRows(rows, columns)), end: start + rows.length };
 }
 
