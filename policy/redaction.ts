@@ -1,7 +1,7 @@
 export const redactionMarker = '[gezel:redacted]';
 
 /** Shorter values would mask ordinary words. */
-const shortestCredential = 8;
+export const shortestCredential = 8;
 
 const secretShapes = new RegExp(
   [

@@ -16,6 +16,9 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   policy: async () => (await import('./commands/call.js')).policy,
   history: async () => (await import('./commands/history.js')).history,
   undo: async () => (await import('./commands/undo.js')).undo,
+  mcp: async () => (await import('./commands/mcp.js')).mcp,
+  trust: async () => (await import('./commands/trust.js')).trust,
+  secret: async () => (await import('./commands/secret.js')).secret,
   project: async () => (await import('./commands/project.js')).project,
   doctor: async () => (await import('./commands/doctor.js')).doctor,
 };

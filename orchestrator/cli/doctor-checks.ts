@@ -97,6 +97,10 @@ export const checks: Readonly<Record<string, (invocation: Invocation) => Finding
 
   models: async ({ services }) => (await import('../host/model/model-checks.js')).checkModels(services),
 
+  servers: async (invocation) => (await import('./servers/doctor.js')).checkServers(invocation),
+
+  secrets: async (invocation) => (await import('./servers/doctor.js')).checkSecrets(invocation),
+
   clients() {
     const findings = clientIds.flatMap(inspectClient);
     return findings.length > 0 ? findings : [note(`None is connected. Fix: gezel connect ${clientIds.join('|')}`)];

@@ -5,8 +5,8 @@ import { summaryOf } from '../../../registry/servers/target-texts.js';
 import { messageOf, ToolError } from '../../../sdk/errors.js';
 import type { SecretInfo } from '../../host/secrets/secrets.js';
 import type { Services } from '../../pipeline/services.js';
-import type { DeclaredServer, Launch, ServerStatus } from './declared-server.js';
-import { inWorkspace, isThisGezel, selfExplanation, toLaunch } from './launch.js';
+import type { DeclaredServer, Launch } from './declared-server.js';
+import { envFilePath, isThisGezel, originOf, selfExplanation, toLaunch, unreadSecret } from './launch.js';
 import type { Variables } from './variables.js';
 
 /** An entry as its file has it. */
@@ -25,78 +25,87 @@ export interface Surroundings {
   envFile(path: string): Readonly<Record<string, string>>;
 }
 
-/** What can be found out about an entry without the key to the secrets. */
+/** What can be found out about an entry without the key to the secrets, as far as its first flaw. */
 interface Inspection {
-  readonly fromEnvFile: Readonly<Record<string, string>>;
-  readonly secrets: readonly SecretInfo[];
-  readonly origin?: string;
+  entry?: ServerEntry;
+  fromEnvFile: Readonly<Record<string, string>>;
+  readonly secrets: Set<SecretInfo>;
+  flaw?: string;
 }
 
 export function declare(written: Written, surroundings: Surroundings): DeclaredServer {
   const { name, source, scope } = written;
-  const { services, variables } = surroundings;
-  let entry: ServerEntry | undefined;
-  let inspection: Inspection | undefined;
-  let flaw: string | undefined;
-  try {
-    entry = parseEntry(written.entry);
-    inspection = inspect(entry.target, surroundings);
-    if (scope === 'project') requireGrants(inspection, surroundings);
-  } catch (error) {
-    flaw = messageOf(error);
-  }
-  const hash = sha256(JSON.stringify([name, written.entry, inspection?.fromEnvFile ?? {}]));
-  const [status, blocked] = ((): [ServerStatus, string?] => {
-    if (entry && isThisGezel(entry.target, services.home, variables.workspaceRoot)) return ['self', selfExplanation];
-    if (entry?.disabled) return ['disabled', `It is disabled in ${source}.`];
-    if (flaw !== undefined) return ['skipped', flaw];
-    if (surroundings.off) return ['off', surroundings.off];
-    if (scope === 'home' || surroundings.isTrusted(hash)) return ['ready'];
-    const command = services.installation.commandLine(services.home, ['trust', '--workspace', variables.workspaceRoot]);
-    return [
-      'untrusted',
-      `Its entry in ${source} is new or changed, and not trusted yet. The user can review it with: ${command}`,
-    ];
-  })();
-
+  const inspection = inspect(written, surroundings);
+  const { entry, fromEnvFile, secrets } = inspection;
+  const hash = sha256(JSON.stringify([name, written.entry, fromEnvFile]));
+  const isTrusted = scope === 'home' || surroundings.isTrusted(hash);
+  const standing = standingOf(source, inspection, isTrusted, surroundings);
   return {
     ...entry?.options,
+    ...standing,
     name,
     source,
     scope,
     hash,
-    revision: [hash, ...(inspection?.secrets ?? []).map(({ updatedAt }) => updatedAt)].join(' '),
+    revision: [hash, ...[...secrets].map(({ updatedAt }) => updatedAt)].join(' '),
     summary: entry ? summaryOf(entry.target) : '',
     target: entry?.target,
-    status,
-    blocked,
+    envFileNames: Object.keys(fromEnvFile),
+    isTrusted,
     resolve() {
-      if (status !== 'ready' || !entry || !inspection)
-        throw new ToolError(`${name} cannot be used. ${blocked}`, 'denied');
+      if (standing.status !== 'ready' || !entry)
+        throw new ToolError(`${name} cannot be used. ${standing.blocked}`, 'denied');
       return launchOf(entry.target, inspection, surroundings);
     },
   };
 }
 
-function inspect(target: Target, { variables, secretInfo, envFile }: Surroundings): Inspection {
-  const secrets = new Set<SecretInfo>();
-  const { target: filled } = variables.fill(target, (name) => {
-    const info = secretInfo(name);
-    if (info) secrets.add(info);
-    return info && '<secret>';
-  });
-  if (filled.type === 'stdio') {
-    const fromEnvFile = filled.envFile ? envFile(inWorkspace(filled.envFile, variables.workspaceRoot)) : {};
-    return { fromEnvFile, secrets: [...secrets] };
+function inspect({ entry: written, scope }: Written, surroundings: Surroundings): Inspection {
+  const { variables, secretInfo, envFile } = surroundings;
+  const inspection: Inspection = { fromEnvFile: {}, secrets: new Set() };
+  try {
+    inspection.entry = parseEntry(written);
+    const { target } = inspection.entry;
+    const path = envFilePath(target, variables);
+    if (path) inspection.fromEnvFile = envFile(path);
+    const filled = variables.fill(target, (name) => {
+      const info = secretInfo(name);
+      if (info) inspection.secrets.add(info);
+      return info && unreadSecret;
+    });
+    const origin = originOf(filled.target);
+    if (scope === 'project') requireGrants([...inspection.secrets], origin, surroundings);
+  } catch (error) {
+    inspection.flaw = messageOf(error);
   }
-  // A secret in the host could lead anywhere, so such an address has no origin that can be granted.
-  const isHostKnown = !/^([a-z]+:\/\/)?[^/?#]*<secret>/i.test(filled.url);
-  if (isHostKnown) toLaunch(filled, variables.workspaceRoot, {});
-  return { fromEnvFile: {}, secrets: [...secrets], origin: isHostKnown ? new URL(filled.url).origin : undefined };
+  return inspection;
+}
+
+function standingOf(
+  source: string,
+  { entry, flaw }: Inspection,
+  isTrusted: boolean,
+  { services, variables: { workspaceRoot }, off }: Surroundings,
+): Pick<DeclaredServer, 'status' | 'blocked'> {
+  if (entry && isThisGezel(entry.target, services.home, workspaceRoot))
+    return { status: 'self', blocked: selfExplanation };
+  if (entry?.disabled) return { status: 'disabled', blocked: `It is disabled in ${source}.` };
+  if (flaw !== undefined) return { status: 'skipped', blocked: flaw };
+  if (off) return { status: 'off', blocked: off };
+  if (isTrusted) return { status: 'ready' };
+  const command = services.installation.commandLine(services.home, ['trust', '--workspace', workspaceRoot]);
+  return {
+    status: 'untrusted',
+    blocked: `Its entry in ${source} is new or changed, and not trusted yet. The user can review it with: ${command}`,
+  };
 }
 
 /** Anyone who can commit to a project can write its files, so these get no stored secret for the asking. */
-function requireGrants({ secrets, origin }: Inspection, { services, variables }: Surroundings): void {
+function requireGrants(
+  secrets: readonly SecretInfo[],
+  origin: string | undefined,
+  { services, variables }: Surroundings,
+): void {
   if (secrets.length === 0) return;
   const { project } = services.workspaces().open(variables.workspaceRoot);
   const ungranted = secrets.find(

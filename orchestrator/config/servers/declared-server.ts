@@ -33,6 +33,10 @@ export interface DeclaredServer extends ServerOptions {
   readonly summary: string;
   /** As written. Missing where the entry is malformed. */
   readonly target?: Target;
+  /** The names that its `envFile` sets. */
+  readonly envFileNames: readonly string[];
+  /** The home's entries always are. */
+  readonly isTrusted: boolean;
   readonly status: ServerStatus;
   /** Why it is not `ready`, with the fix. */
   readonly blocked?: string;

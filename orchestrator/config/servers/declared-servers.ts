@@ -1,11 +1,10 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf, ToolError } from '../../../sdk/errors.js';
+import { messageOf } from '../../../sdk/errors.js';
 import type { Services } from '../../pipeline/services.js';
 import { ConfigFile } from '../config-file.js';
 import { declare, type Surroundings, type Written } from './declaration.js';
 import type { Declarations, Posture } from './declared-server.js';
-import { parseEnvFile } from './env-file.js';
+import { envFileAt } from './env-file.js';
 import { Inputs } from './inputs.js';
 import { parseConfigObject, projectServerFiles, serversIn } from './server-file.js';
 import { Trust } from './trust.js';
@@ -58,11 +57,8 @@ export class DeclaredServers {
       secretInfo: (name) =>
         inputs.read('secrets', () => this.services.secrets().list()).find((secret) => secret.name === name),
       envFile(path) {
-        const file = new ConfigFile(path, parseEnvFile);
-        const values = inputs.read(`envFile ${path}`, () => file.current());
-        if (!existsSync(path))
-          throw new ToolError(`The envFile ${path} does not exist. Create it, or remove "envFile".`);
-        return values;
+        const file = envFileAt(path);
+        return inputs.read(`envFile ${path}`, () => file.current());
       },
     };
     const servers = written

@@ -1,9 +1,13 @@
 import { resolve } from 'node:path';
-import type { LocalTarget, Target } from '../../../registry/servers/entry.js';
+import type { LocalTarget, RemoteTarget, Target } from '../../../registry/servers/entry.js';
 import { startsGezel } from '../../../registry/servers/self.js';
 import { ToolError } from '../../../sdk/errors.js';
 import { expandTilde, type Home } from '../home.js';
-import type { Launch } from './declared-server.js';
+import type { Launch, RemoteLaunch } from './declared-server.js';
+import type { Variables } from './variables.js';
+
+/** Stands for a secret's value until the server starts. */
+export const unreadSecret = '<secret>';
 
 export const selfExplanation = 'This is Gezel itself, which does not front itself.';
 
@@ -14,11 +18,23 @@ export function isThisGezel(target: Target, home: Home, workspaceRoot: string): 
   return !named || named.includes('${') || inWorkspace(named, workspaceRoot) === home.path;
 }
 
-export function inWorkspace(path: string, workspaceRoot: string): string {
+export function envFilePath(target: Target, variables: Variables): string | undefined {
+  if (target.type !== 'stdio' || !target.envFile) return undefined;
+  return inWorkspace(variables.fillText(target.envFile), variables.workspaceRoot);
+}
+
+/** Of a remote target that is filled in but for its secrets. A secret in the host could lead anywhere, so then there is none. */
+export function originOf(target: Target): string | undefined {
+  if (target.type === 'stdio' || target.url.match(/^([a-z]+:\/\/)?[^/?#]*/i)?.[0].includes(unreadSecret))
+    return undefined;
+  return new URL(remoteLaunch(target).url).origin;
+}
+
+function inWorkspace(path: string, workspaceRoot: string): string {
   return resolve(workspaceRoot, expandTilde(path));
 }
 
-/** Takes a target whose variables are filled in. Empty headers are left out: an unset `${TOKEN:-}` means none. */
+/** Takes a target whose variables are filled in. */
 export function toLaunch(target: Target, workspaceRoot: string, fromEnvFile: LocalTarget['env']): Launch {
   if (target.type === 'stdio') {
     const { command, args, env, cwd = '.' } = target;
@@ -30,6 +46,11 @@ export function toLaunch(target: Target, workspaceRoot: string, fromEnvFile: Loc
       cwd: inWorkspace(cwd, workspaceRoot),
     };
   }
+  return remoteLaunch(target);
+}
+
+/** Empty headers are left out: an unset `${TOKEN:-}` means none. */
+function remoteLaunch(target: RemoteTarget): RemoteLaunch {
   if (!/^https?:\/\//i.test(target.url) || !URL.canParse(target.url))
     throw new ToolError('The "url" must be a whole address that starts with http:// or https://.', 'invalid');
   const headers = Object.entries(target.headers).map(([name, value]) => [name, value.trim()] as const);

@@ -45,10 +45,9 @@ export class Variables {
   fill(target: Target, secret: (name: string) => string | undefined): Filled {
     const missing: Reference[] = [];
     const credentials: string[] = [];
-    const lookUp = ({ kind, name }: Reference): string | undefined => {
-      if (kind !== 'env') return kind === 'secret' ? secret(name) : kind === 'place' ? this.places[name] : undefined;
-      const value = this.ofEnvironment(name);
-      if (value) credentials.push(...credentialsIn(name, value));
+    const lookUp = (reference: Reference): string | undefined => {
+      const value = reference.kind === 'secret' ? secret(reference.name) : this.lookUp(reference);
+      if (value && reference.kind === 'env') credentials.push(...credentialsIn(reference.name, value));
       return value;
     };
     const filled = mapTexts(target, (text, slot) =>
@@ -59,6 +58,22 @@ export class Variables {
     );
     if (missing.length > 0) throw new ToolError(explainMissing(missing), 'invalid');
     return { target: filled, credentials };
+  }
+
+  /** One text, which cannot name a secret. */
+  fillText(text: string): string {
+    return fillTemplate(
+      parseTemplate(text),
+      (reference) => this.lookUp(reference),
+      (reference) => {
+        throw new ToolError(explainMissing([reference]), 'invalid');
+      },
+    );
+  }
+
+  private lookUp({ kind, name }: Reference): string | undefined {
+    if (kind === 'place') return this.places[name];
+    return kind === 'env' ? this.ofEnvironment(name) : undefined;
   }
 }
 

@@ -1,0 +1,50 @@
+import { ToolError } from '../../../sdk/errors.js';
+import { type Command, type Report, UsageError } from '../command.js';
+import { type Invocation, oneOf } from '../invocation.js';
+import { listServers, requireServer } from '../servers/listing.js';
+import { recordUserAction } from '../user-actions.js';
+
+const actionNames = ['import', 'list', 'remove', 'login', 'logout'] as const;
+
+const actions: Record<(typeof actionNames)[number], (invocation: Invocation) => Report | Promise<Report>> = {
+  import: async (invocation) => (await import('../servers/importing.js')).importServers(invocation),
+  list: listServers,
+  remove,
+  login: async (invocation) => (await import('../servers/signing-in.js')).signIn(invocation),
+  logout: async (invocation) => (await import('../servers/signing-in.js')).signOut(invocation),
+};
+
+export const mcp: Command = {
+  usage: [
+    "mcp import FILE|-  Copy the servers from another client's config; starts nothing",
+    '--dry-run  Only say what would be imported',
+    'mcp list  List the third-party servers, and why one may not start',
+    'mcp remove NAME  Remove an imported server and its stored values',
+    'mcp login NAME  Sign in to a remote server with OAuth',
+    'mcp logout NAME  Forget that login',
+  ],
+  options: { 'dry-run': { type: 'boolean' } },
+  maxArguments: 2,
+  run(invocation) {
+    const action = oneOf(invocation.positionals[0] ?? 'list', actionNames, 'gezel mcp');
+    if (action !== 'import' && invocation.flag('dry-run'))
+      throw new UsageError('--dry-run goes with gezel mcp import.');
+    return actions[action](invocation);
+  },
+};
+
+async function remove(invocation: Invocation): Promise<Report> {
+  const { services } = invocation;
+  const name = invocation.argument(1, 'NAME');
+  const home = new (await import('../servers/home-servers.js')).HomeServers(services);
+  if (!home.entries().has(name)) {
+    const { source } = requireServer(invocation, name);
+    throw new ToolError(
+      `${name} is declared by the project, in ${source}. Remove it there, or run: gezel trust --revoke`,
+    );
+  }
+  await home.change(new Map([[name, undefined]]));
+  const summary = `Removed ${name} from ${home.path}.`;
+  recordUserAction(services, { kind: 'server.removed', tool: 'mcp', summary });
+  return { json: { removed: name }, text: summary };
+}
