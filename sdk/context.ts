@@ -108,10 +108,12 @@ export interface Tools {
   search(query: string, limit: number): Promise<ToolSummary[]>;
   /**
    * Calls another tool as the same caller, through the whole pipeline. It waits where the user has to approve, and
-   * throws a `ToolError` unless the call succeeds.
+   * throws a `ToolError` unless the call succeeds. With `whole`, the result is not cut at the output cap.
    */
-  call(tool: string, args: unknown, options?: { run?: string }): Promise<RichOutput>;
-  /** An id for calls that belong together, which `gezel undo --run` takes. */
+  call(tool: string, args: unknown, options?: { run?: string; whole?: boolean }): Promise<RichOutput>;
+  /** Why the caller cannot call a tool of that name, if it cannot. The policy is not consulted. */
+  whyNot(tool: string): Promise<string | undefined>;
+  /** An id for calls that belong together, which `gezel undo --run` takes. Inside a script or chain, it is that one's. */
   newRun(): string;
 }
 

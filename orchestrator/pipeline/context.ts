@@ -22,7 +22,7 @@ import type { AdmittedCall } from './admission.js';
 import { recordArea, workspaceArea } from './areas.js';
 import { databasesFor } from './databases.js';
 import { searchHistory } from './history-search.js';
-import { callAndWait, outputOf } from './inner-calls.js';
+import { callAndWait, enclosingRun, outputOf, whyNotCallable } from './inner-calls.js';
 import { inventoryFor } from './inventory.js';
 import { cancelJob, waitForJob } from './job-following.js';
 import { outputCharsFor } from './output-cap.js';
@@ -100,9 +100,12 @@ export class CallContext implements Context {
   get tools(): Tools {
     return {
       search: async (query, limit) => searchTools(this.services.catalog, this.admitted, this, query, limit),
-      call: async (tool, args, options) =>
-        outputOf(await callAndWait(this.services, this.admitted.call, { tool, arguments: args, run: options?.run })),
-      newRun: () => newId('run', 12),
+      call: async (tool, args, { run, whole } = {}) => {
+        const caller = { ...this.admitted.caller, takesWholeOutput: whole };
+        return outputOf(await callAndWait(this.services, this.admitted.call, { tool, arguments: args, run, caller }));
+      },
+      whyNot: async (tool) => whyNotCallable(this.services, this.admitted, tool),
+      newRun: () => enclosingRun(this.admitted.call) ?? newId('run', 12),
     };
   }
 

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ToolError } from '../../sdk/errors.js';
+import { messageOf, ToolError } from '../../sdk/errors.js';
 import { type RichOutput, textOf } from '../../sdk/output.js';
 import type { Approval, ApprovalStatus } from '../store/approvals.js';
+import type { AdmittedCall } from './admission.js';
 import type { Call, CallResult, NestedRequest } from './call.js';
 import { ConsentPending } from './consent.js';
 import type { Services } from './services.js';
@@ -26,6 +27,24 @@ export function outputOf({ outcome, output, approval }: CallResult): RichOutput 
   return output;
 }
 
+export function whyNotCallable(
+  { catalog }: Services,
+  { caller, settings }: AdmittedCall,
+  tool: string,
+): string | undefined {
+  try {
+    catalog.resolve(tool, caller, settings);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** The run of the script or chain that a call is part of. */
+export function enclosingRun({ request }: Call): string | undefined {
+  return request.run ?? (request.parent && enclosingRun(request.parent));
+}
+
 async function answerTo(
   services: Services,
   parent: Call,
@@ -40,6 +59,8 @@ async function answerTo(
       await sleep(approvalPollMs, undefined, { signal });
     }
   } finally {
+    // Nobody is left to go on with the call, so the user should not be asked about it any more.
+    if (signal.aborted) services.store().approvals.close(approval.id, 'withdrawn');
     stopWaiting();
   }
 }

@@ -51,6 +51,8 @@ export async function cancelJob(services: Services, admitted: AdmittedCall, id: 
       : `${id} is already ${status}.`;
   }
   if (job.finishedAt !== undefined) return `${id} had already finished. job_wait gives its result.`;
+  // The same request is a new call from now on.
+  job.resumedBy = undefined;
   job.call.abort(new ToolError('Cancelled with job_cancel.'));
   await job.result;
   return `Cancelled ${id}.`;
