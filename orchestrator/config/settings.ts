@@ -8,17 +8,31 @@ const names = z.array(z.string()).optional();
 /** Unknown top-level keys are kept, so that a file written for a newer release still loads. `gezel doctor` names them. */
 export const settingsSchema = z.looseObject({
   $schema: z.string().optional(),
-  roles: z.record(z.string(), z.strictObject({ add: names, remove: names })).default({}),
-  tools: z.strictObject({ pin: names }).default({}),
+  roles: z
+    .record(
+      z.string(),
+      z.strictObject({
+        add: names.describe('Toolsets that this role holds besides its own'),
+        remove: names.describe('Toolsets that this role loses'),
+      }),
+    )
+    .default({}),
+  tools: z.strictObject({ pin: names.describe('Tools that are listed together with the core list') }).default({}),
   limits: z
     .strictObject({
-      outputChars: z.int().min(2000).max(1_000_000).optional(),
-      jobAfterMs: z.int().min(1).default(50_000),
-      approvalMinutes: z.number().positive().default(60),
+      outputChars: z
+        .int()
+        .min(2000)
+        .max(1_000_000)
+        .optional()
+        .describe('Where a result is cut and saved as an artifact. Default: 32,000, or less to suit the client'),
+      jobAfterMs: z.int().min(1).default(50_000).describe('When a call that is still running becomes a job'),
+      approvalMinutes: z.number().positive().default(60).describe('How long an approval can be answered and used'),
       sessionIdleMs: z
         .int()
         .min(1)
-        .default(30 * 60_000),
+        .default(30 * 60_000)
+        .describe('When an idle HTTP session of a client from before MCP 2026-07-28 ends'),
     })
     .prefault({}),
 });
