@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { CredentialSet } from '../policy/redaction.js';
+import type { ToolEntry } from '../registry/manifest.js';
 import { messageOf } from '../sdk/errors.js';
 import { lazy } from '../servers/common/lazy.js';
 import { SettingsSections } from './config/configuration.js';
@@ -7,14 +8,17 @@ import { Home } from './config/home.js';
 import { Installation } from './config/installation.js';
 import { PolicyFiles } from './config/policy-files.js';
 import { DeclaredServers } from './config/servers/declared-servers.js';
-import { openSettings } from './config/settings.js';
+import { openSettings, type Settings } from './config/settings.js';
 import { findProgram } from './host/programs.js';
 import { systemKeychain } from './host/secrets/keychain.js';
 import { Secrets } from './host/secrets/secrets.js';
 import { WorkerPool } from './host/workers/worker-pool.js';
 import { Workspaces } from './host/workspaces.js';
 import { log } from './log.js';
+import { UpstreamScope } from './mcp/upstreams/scope.js';
+import { Upstreams } from './mcp/upstreams/upstreams.js';
 import { loadToolset } from './modules.js';
+import type { Caller } from './pipeline/caller.js';
 import { Catalog } from './pipeline/catalog.js';
 import { JobBoard } from './pipeline/jobs.js';
 import type { Probes } from './pipeline/needs.js';
@@ -44,16 +48,19 @@ export function compose(distFolder: string, environment: NodeJS.ProcessEnv): Ser
     package: (name) => installation.hasPackage(name),
     secret: (name) => configuration.secret(name) !== undefined,
   };
+  const thirdPartyTools = (caller: Caller, current: Settings): ToolEntry[] =>
+    new UpstreamScope(services, caller, current).tools;
   const services: Services = {
     home,
     installation,
     settings,
     configuration,
     policies: new PolicyFiles(home),
-    catalog: new Catalog(installation.readManifest(), loadToolset, probes),
+    catalog: new Catalog(installation.readManifest(), loadToolset, probes, thirdPartyTools),
     credentials,
     secrets,
     declaredServers: lazy(() => new DeclaredServers(services, environment)),
+    upstreams: lazy(() => new Upstreams(services, environment)),
     workers: lazy(() => new WorkerPool(join(distFolder, 'workers'))),
     store,
     workspaces: lazy(() => new Workspaces(store())),

@@ -61,10 +61,28 @@ export function roleNamesOf(role: string): string[] {
 export function toolsetsOfRole(role: string, existing: readonly string[], changes: RoleChanges): string[] {
   const id = roleIdOf(role);
   const held = new Set(id === defaultRole ? existing : [...everyRole, ...(roleToolsets[id] ?? [])]);
-  for (const name of roleNamesOf(role)) {
-    const change = Object.entries(changes).find(([key]) => key.toLowerCase() === name)?.[1];
-    for (const toolset of change?.add ?? []) held.add(toolset);
-    for (const toolset of change?.remove ?? []) held.delete(toolset);
+  for (const { add = [], remove = [] } of changesOf(role, changes)) {
+    for (const toolset of add) held.add(toolset);
+    for (const toolset of remove) held.delete(toolset);
   }
   return existing.filter((toolset) => held.has(toolset));
+}
+
+/** The id that always means this third-party server, even where a built-in toolset has its name. */
+export function serverToolsetId(server: string): string {
+  return `mcp:${server}`;
+}
+
+/** Only the default role holds a third-party server unless the settings add it, by one of its `ids`. */
+export function roleHoldsServer(role: string, ids: readonly string[], changes: RoleChanges): boolean {
+  const namesIt = (toolsets: readonly string[] = []): boolean => toolsets.some((id) => ids.includes(id));
+  return changesOf(role, changes).reduce(
+    (holds, { add, remove }) => (holds || namesIt(add)) && !namesIt(remove),
+    roleIdOf(role) === defaultRole,
+  );
+}
+
+function changesOf(role: string, changes: RoleChanges): RoleChanges[string][] {
+  const entries = Object.entries(changes);
+  return roleNamesOf(role).flatMap((name) => entries.find(([key]) => key.toLowerCase() === name)?.[1] ?? []);
 }

@@ -10,6 +10,7 @@ export * from './model.js';
 export * from './net.js';
 export * from './output.js';
 export * from './schemas.js';
+export * from './servers.js';
 export * from './settings.js';
 export * from './tool.js';
 export * from './wording.js';

@@ -5,6 +5,7 @@ import type { Inventory } from './inventory.js';
 import type { Models } from './model.js';
 import type { Network } from './net.js';
 import type { RichOutput, ToolOutput } from './output.js';
+import type { Servers } from './servers.js';
 import type { Configuration } from './settings.js';
 import type { Workers } from './workers.js';
 
@@ -25,6 +26,7 @@ export interface Context {
   readonly call: CallIdentity;
   readonly history: History;
   readonly tools: Tools;
+  readonly servers: Servers;
   readonly jobs: Jobs;
   /** How many characters reach the caller inline. A tool that can page stays below it. */
   readonly outputChars: number;

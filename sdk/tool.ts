@@ -53,6 +53,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> extends Declarati
 export interface ForwardedCall {
   readonly tool: string;
   readonly arguments?: unknown;
+  /** A third-party server, where `tool` is that server's own name for it. */
+  readonly server?: string;
   /** Refuse a target that changes anything. */
   readonly readOnly?: boolean;
 }

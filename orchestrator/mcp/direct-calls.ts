@@ -1,6 +1,5 @@
 import {
   type JSONRPCMessage,
-  LOG_LEVEL_META_KEY,
   type ProtocolEra,
   ProtocolErrorCode,
   type RequestId,
@@ -15,8 +14,6 @@ import { Exchange } from './exchange.js';
 import { isPlainCall, type PlainCall } from './plain-call.js';
 import { callTool } from './tool-calls.js';
 
-const logLevels: readonly unknown[] = 'debug info notice warning error critical alert emergency'.split(' ');
-
 /** Delivers a message that belongs to the request with this id. */
 export type Send = (message: JSONRPCMessage, related: RequestId) => void;
 
@@ -26,7 +23,6 @@ export type Send = (message: JSONRPCMessage, related: RequestId) => void;
  */
 export class DirectCalls {
   private readonly running = new Map<RequestId, AbortController>();
-  private logLevel: unknown;
 
   constructor(
     private readonly endpoint: Endpoint,
@@ -42,8 +38,7 @@ export class DirectCalls {
       return true;
     }
     if (!isRecord(message) || !isRecord(message.params)) return false;
-    const { requestId, level } = message.params;
-    if (message.method === 'logging/setLevel') this.logLevel = level;
+    const { requestId } = message.params;
     if (message.method === 'notifications/cancelled') this.running.get(requestId as RequestId)?.abort();
     return false;
   }
@@ -99,12 +94,6 @@ export class DirectCalls {
           ...schema,
           { ...options, relatedRequestId: id },
         ]);
-      },
-      log: async (level, data, logger) => {
-        // A modern client gets no log unless the request names a level.
-        const threshold = isModern ? _meta?.[LOG_LEVEL_META_KEY] : (this.logLevel ?? 'debug');
-        if (threshold === undefined || logLevels.indexOf(level) < logLevels.indexOf(threshold)) return;
-        await notify({ method: 'notifications/message', params: { level, data, logger } });
       },
     };
     return { mcpReq } as ServerContext;

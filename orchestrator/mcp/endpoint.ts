@@ -1,12 +1,19 @@
 import { coreTools } from '../../registry/core-list.js';
 import type { ToolEntry } from '../../registry/manifest.js';
 import { shorten } from '../../sdk/wording.js';
-import { settingsOrDefaults } from '../config/settings.js';
+import { type Settings, settingsOrDefaults } from '../config/settings.js';
 import type { Caller } from '../pipeline/caller.js';
+import type { Era } from '../pipeline/calling-client.js';
 import type { Services } from '../pipeline/services.js';
 import { quirksOf } from './client-quirks.js';
+import { ParkedCalls } from './parked-calls.js';
+import { UpstreamScope } from './upstreams/scope.js';
 
 const maxRememberedCallers = 64;
+/** How long a list waits for a server whose offer is not cached. A later one is announced as a change. */
+export const listPatienceMs = 3000;
+/** The same for a request that names a prompt or a resource. */
+export const requestPatienceMs = 50_000;
 
 export type Listing = 'core' | 'all';
 
@@ -15,6 +22,7 @@ export type Access = Omit<Caller, 'name' | 'outputChars'> & { readonly name?: st
 
 /** What one connection or credential is offered: the gateway, or some toolsets alone. */
 export class Endpoint {
+  readonly parked = new ParkedCalls();
   private readonly callers = new Map<string, Caller>();
 
   constructor(
@@ -47,31 +55,61 @@ export class Endpoint {
     this.callers.clear();
   }
 
-  listedTools(): ToolEntry[] {
+  /** Third-party servers are behind the gateway alone, not behind a toolset's own server. */
+  get isGateway(): boolean {
+    return this.access.toolsets === undefined;
+  }
+
+  upstreams(): UpstreamScope {
+    return new UpstreamScope(this.services, this.callerFor(), this.settings);
+  }
+
+  holds(server: string): boolean {
+    return this.services.catalog.holdsServer(this.callerFor(), server, this.settings);
+  }
+
+  /** The core list starts no third-party server, and reads nothing about one. */
+  async listTools(era: Era): Promise<ToolEntry[]> {
     const { catalog } = this.services;
-    const settings = settingsOrDefaults(this.services.settings);
-    const offered = catalog.toolsOf(this.callerFor(), settings);
-    // Without the bridge, a model could not reach what is left out.
-    const listsAll = this.listing === 'all' || this.access.toolsets || !offered.some(({ name }) => name === 'mcp_call');
-    const pinned = (settings.tools.pin ?? []).map((name) => catalog.find(name)?.name ?? name);
-    const chosen = listsAll
-      ? offered
-      : [...new Set([...coreTools, ...pinned])].flatMap((name) => offered.find((tool) => tool.name === name) ?? []);
+    const { settings } = this;
+    const builtIns = catalog.builtInsOf(this.callerFor(), settings);
+    const names = this.listedNames(builtIns, settings);
+    const wantsThirdParty = !names || names.some((name) => !coreTools.includes(name) && !catalog.find(name));
+    if (wantsThirdParty && this.isGateway) await this.upstreams().learn(listPatienceMs, era);
+    const offered = wantsThirdParty ? catalog.toolsOf(this.callerFor(), settings) : builtIns;
+    const chosen = names?.flatMap((name) => offered.find((tool) => tool.name === name) ?? []) ?? offered;
     return chosen.filter((tool) => !catalog.lackOf(tool, settings));
   }
 
   instructions(): string {
-    const { folder, toolsets } = this.access;
+    const { folder } = this.access;
     const sentences = [
       `Paths are relative to the workspace${folder ? `, ${folder}` : ''}.`,
       'Every call is checked and recorded. If one needs approval, pass its command to the user; never run it yourself.',
     ];
-    if (toolsets || this.listing === 'all') return sentences.join(' ');
-    const listed = new Set(this.listedTools().map(({ name }) => name));
-    const held = this.services.catalog.toolsetsOf(this.callerFor(), settingsOrDefaults(this.services.settings));
-    const others = held.filter(({ tools }) => tools.some((name) => !listed.has(name))).map(({ id }) => id);
+    if (!this.isGateway) return sentences.join(' ');
+    const { catalog } = this.services;
+    const { settings } = this;
+    const listed = this.listedNames(catalog.builtInsOf(this.callerFor(), settings), settings);
+    const held = listed ? catalog.toolsetsOf(this.callerFor(), settings) : [];
+    const others = held.filter(({ tools }) => tools.some((name) => !listed?.includes(name))).map(({ id }) => id);
     if (others.length > 0)
       sentences.push(`More tools are found with search_tools and called with mcp_call, in: ${others.join(', ')}.`);
+    const servers = this.upstreams().upstreams.map(({ name }) => name);
+    if (servers.length > 0)
+      sentences.push(`Third-party servers${listed ? ', reached the same way' : ''}: ${servers.join(', ')}.`);
     return sentences.join(' ');
+  }
+
+  private get settings(): Settings {
+    return settingsOrDefaults(this.services.settings);
+  }
+
+  /** Undefined where all tools are listed. */
+  private listedNames(offered: readonly ToolEntry[], settings: Settings): string[] | undefined {
+    // Without the bridge, a model could not reach what is left out.
+    if (this.listing === 'all' || !this.isGateway || !offered.some(({ name }) => name === 'mcp_call')) return undefined;
+    const pinned = (settings.tools.pin ?? []).map((name) => this.services.catalog.find(name)?.name ?? name);
+    return [...new Set([...coreTools, ...pinned])];
   }
 }

@@ -2,12 +2,14 @@ import {
   CLIENT_CAPABILITIES_META_KEY,
   CLIENT_INFO_META_KEY,
   type ClientCapabilities,
+  LOG_LEVEL_META_KEY,
   type ProtocolEra,
   type Server,
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { redactCredentials } from '../../policy/redaction.js';
 import type { Progress } from '../pipeline/call.js';
+import { sessionLogLevels } from './log-levels.js';
 
 /** One request from a client. A modern client describes itself in each request, a legacy one once at the start. */
 export class Exchange {
@@ -31,6 +33,11 @@ export class Exchange {
     return elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
   }
 
+  get logLevel(): string | undefined {
+    if (this.era === 'legacy') return sessionLogLevels.get(this.server);
+    return Object(this.context.mcpReq.envelope)[LOG_LEVEL_META_KEY];
+  }
+
   /** Undefined if the client did not ask for progress. */
   progressReporter(credentials: ReadonlySet<string>): ((progress: Progress) => void) | undefined {
     const { _meta, notify } = this.context.mcpReq;
@@ -40,8 +47,14 @@ export class Exchange {
     return ({ message, done, total }) => {
       // The protocol wants the number to rise with every notification.
       progress = done !== undefined && done > progress ? done : progress + 1;
-      const params = { progressToken, progress, total, message: redactCredentials(message, credentials) };
+      const params = { progressToken, progress, total, message: redactCredentials(message, credentials) || undefined };
       notify({ method: 'notifications/progress', params }).catch(() => {});
     };
   }
+}
+
+/** From the `_meta` of a modern request that has not been validated. */
+export function clientNameIn(meta: unknown): string | undefined {
+  const name: unknown = Object(meta)[CLIENT_INFO_META_KEY]?.name;
+  return typeof name === 'string' ? name : undefined;
 }

@@ -1,23 +1,73 @@
-import { type ProtocolEra, Server, type Tool } from '@modelcontextprotocol/server';
+import { type ProtocolEra, Server, type ServerContext, type Tool } from '@modelcontextprotocol/server';
 import type { ToolEntry } from '../../registry/manifest.js';
+import { complete } from './completion.js';
 import type { Endpoint } from './endpoint.js';
 import { Exchange } from './exchange.js';
+import { sessionLogLevels } from './log-levels.js';
+import { getPrompt, listPrompts } from './prompts.js';
+import { listResources, listResourceTemplates, readResource } from './resources.js';
+import { Changes, Subscriptions } from './subscriptions.js';
 import { callTool } from './tool-calls.js';
+
+/** All that a third-party server may come to offer, since one can be added while a client is connected. */
+const gatewayCapabilities = {
+  tools: { listChanged: true },
+  prompts: { listChanged: true },
+  resources: { listChanged: true, subscribe: true },
+  completions: {},
+  logging: {},
+};
 
 /**
  * The one factory: an MCP server for an endpoint, in either era of the protocol. It registers no tools, since lists
- * come from the manifest and calls go to the pipeline, so it is cheap enough to build for each request.
+ * come from the catalog and calls go to the pipeline, so it is cheap enough to build for each request.
  */
 export function createServer(endpoint: Endpoint, era: ProtocolEra): Server {
   const server = new Server(
     { name: endpoint.name, version: endpoint.services.catalog.manifest.version },
-    { capabilities: { tools: {} }, instructions: endpoint.instructions() },
+    { capabilities: endpoint.isGateway ? gatewayCapabilities : { tools: {} }, instructions: endpoint.instructions() },
   );
-  server.setRequestHandler('tools/list', () => ({ tools: endpoint.listedTools().map(toDefinition) }));
-  server.setRequestHandler('tools/call', ({ params }, context) =>
-    callTool(endpoint, new Exchange(server, era, context), params),
+  const exchangeOf = (context: ServerContext): Exchange => new Exchange(server, era, context);
+  server.setRequestHandler('tools/list', async () => ({ tools: (await endpoint.listTools(era)).map(toDefinition) }));
+  server.setRequestHandler('tools/call', ({ params }, context) => callTool(endpoint, exchangeOf(context), params));
+  if (!endpoint.isGateway) return server;
+
+  server.setRequestHandler('prompts/list', async () => ({ prompts: await listPrompts(endpoint, era) }));
+  server.setRequestHandler('prompts/get', ({ params }, context) => getPrompt(endpoint, exchangeOf(context), params));
+  server.setRequestHandler('resources/list', async () => ({ resources: await listResources(endpoint, era) }));
+  server.setRequestHandler('resources/templates/list', async () => ({
+    resourceTemplates: await listResourceTemplates(endpoint, era),
+  }));
+  server.setRequestHandler('resources/read', ({ params }, context) =>
+    readResource(endpoint, exchangeOf(context), params.uri),
   );
+  server.setRequestHandler('completion/complete', ({ params }, context) =>
+    complete(endpoint, exchangeOf(context), params),
+  );
+  if (era === 'legacy') serveSession(server, endpoint, exchangeOf);
   return server;
+}
+
+/** What a legacy client sets up once, where a modern one says it in each request or in `subscriptions/listen`. */
+function serveSession(server: Server, endpoint: Endpoint, exchangeOf: (context: ServerContext) => Exchange): void {
+  const subscriptions = new Subscriptions(endpoint);
+  server.setRequestHandler('logging/setLevel', ({ params }) => {
+    sessionLogLevels.set(server, params.level);
+    return {};
+  });
+  server.setRequestHandler('resources/subscribe', async ({ params }, context) => {
+    await subscriptions.subscribe(exchangeOf(context), params.uri);
+    return {};
+  });
+  server.setRequestHandler('resources/unsubscribe', ({ params }) => {
+    subscriptions.unsubscribe(params.uri);
+    return {};
+  });
+  server.onclose = () => subscriptions.close();
+  server.oninitialized = () => {
+    server.oninitialized = undefined;
+    new Changes(endpoint).relayTo(server, subscriptions);
+  };
 }
 
 function toDefinition({ name, description, inputSchema, annotations }: ToolEntry): Tool {

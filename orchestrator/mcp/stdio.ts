@@ -5,13 +5,16 @@ import { DirectCalls } from './direct-calls.js';
 import type { Endpoint } from './endpoint.js';
 import { LineTransport } from './line-transport.js';
 import { createServer } from './server.js';
+import { Changes } from './subscriptions.js';
 
 /** Resolves when the client has gone. */
 export function serveOnStdio(endpoint: Endpoint): Promise<void> {
   const transport = new LineTransport(process.stdin, process.stdout);
+  const changes = new Changes(endpoint);
   let latest: { server: Server; era: ProtocolEra; direct: DirectCalls } | undefined;
   const build = ({ era }: { era: ProtocolEra }): Server => {
     const server = createServer(endpoint, era);
+    if (era === 'modern') changes.relayTo(server);
     latest = { server, era, direct: new DirectCalls(endpoint, server, era, (message) => transport.send(message)) };
     return server;
   };
@@ -21,7 +24,9 @@ export function serveOnStdio(endpoint: Endpoint): Promise<void> {
   transport.onmessage = (message) => {
     // A call that arrives together with `initialize` has to wait its turn.
     const isReady = latest?.era === 'modern' || latest?.server.getClientVersion() !== undefined;
-    if (!isReady || !latest?.direct.take(message)) passToSdk?.(message);
+    if (isReady && latest?.direct.take(message)) return;
+    changes.followListensIn(message);
+    passToSdk?.(message);
   };
   return new Promise((resolve) => {
     const closeServer = transport.onclose;

@@ -7,11 +7,10 @@ import { ToolError } from '../../sdk/errors.js';
 import type { Tool } from '../../sdk/tool.js';
 import type { Settings } from '../config/settings.js';
 import type { Workspace } from '../host/workspaces.js';
-import { parseArguments } from './arguments.js';
 import type { Call } from './call.js';
 import { type Caller, callerKey } from './caller.js';
-import type { Catalog } from './catalog.js';
 import { Permit } from './permit.js';
+import { resolveTool } from './resolution.js';
 import type { Services } from './services.js';
 
 const maxDepth = 16;
@@ -40,8 +39,12 @@ export async function admit(services: Services, call: Call): Promise<AdmittedCal
 
   const settings = services.settings.current();
   const policy = services.policies.current(workspace.root);
-  const { entry, tool, args, through } = await resolveTool(services.catalog, call, settings);
-  const actor = { toolNames: [entry.name, ...entry.aliases], through, roleNames: roleNamesOfCaller(caller) };
+  const { entry, tool, args, through, ruleNames } = await resolveTool(services, call, settings, policy);
+  const actor = {
+    toolNames: ruleNames ?? [entry.name, ...entry.aliases],
+    through,
+    roleNames: roleNamesOfCaller(caller),
+  };
   const permit = new Permit(judgeFor(services, caller, workspace, policy, actor));
   const effects = tool.effects(args);
   const admitted = { call, caller, workspace, settings, policy, entry, tool, args, effects, permit };
@@ -85,27 +88,4 @@ export function judgeFor(
 
 export function roleNamesOfCaller({ role, ceilingRole }: Caller): string[] {
   return ceilingRole ? [...roleNamesOf(role), ...roleNamesOf(ceilingRole)] : roleNamesOf(role);
-}
-
-/** Follows a forwarder to its target, which from then on is the call. */
-async function resolveTool(
-  catalog: Catalog,
-  call: Call,
-  settings: Settings,
-  via?: { name: string; readOnly?: boolean },
-): Promise<{ entry: ToolEntry; tool: Tool; args: Record<string, unknown>; through?: string }> {
-  call.tool = catalog.find(call.tool)?.name ?? call.tool;
-  const entry = catalog.resolve(call.tool, call.request.caller, settings);
-  if (via?.readOnly && !entry.annotations.readOnlyHint) {
-    throw new ToolError(`${entry.name} can change things, so ${via.name} refuses it. Use mcp_call.`, 'denied');
-  }
-  const tool = await catalog.load(entry);
-  const args = parseArguments(tool, entry, call.arguments);
-  if (!('forward' in tool)) return { entry, tool, args, through: via?.name };
-  if (via) throw new ToolError(`${via.name} cannot call ${entry.name}. Name the tool that you want.`, 'invalid');
-
-  const target = tool.forward(args);
-  call.tool = target.tool;
-  call.arguments = target.arguments;
-  return resolveTool(catalog, call, settings, { name: entry.name, readOnly: target.readOnly });
 }

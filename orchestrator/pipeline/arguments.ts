@@ -31,6 +31,38 @@ export function parseArguments(tool: Tool | Forwarder, entry: ToolEntry, raw: un
   return parsed.success ? parsed.data : fail(explainIssue(parsed.error, tool.input, repaired).message);
 }
 
+/** The same repairs for another server's tool. Its schema may use any keyword, so validation is left to the server. */
+export function repairForeignArguments({ name, inputSchema }: ToolEntry, raw: unknown): Record<string, unknown> {
+  const given = parseIfEncoded(raw ?? {}, ['object']);
+  if (isRecord(given)) return repairForeignFields(given, inputSchema, addedByClients);
+  throw new ToolError(`Invalid arguments for ${name}: they must be a JSON object.`, 'invalid');
+}
+
+function repairForeignFields(
+  given: Record<string, unknown>,
+  { properties, required }: JsonSchema,
+  dropped: readonly string[] = [],
+): Record<string, unknown> {
+  const fields: [string, unknown][] = [];
+  for (const [name, field] of Object.entries(given)) {
+    const schema = isRecord(properties) && Object.hasOwn(properties, name) ? properties[name] : undefined;
+    const isLeftOut = field === null && !(Array.isArray(required) && required.includes(name)) && refusesNull(schema);
+    if (schema ? !isLeftOut : !dropped.includes(name)) fields.push([name, repairForeign(field, schema)]);
+  }
+  return Object.fromEntries(fields);
+}
+
+function repairForeign(raw: unknown, schema: JsonSchema | undefined): unknown {
+  if (!isRecord(schema)) return raw;
+  const value = typeof raw === 'string' && !takesAnyText(schema) ? parseIfEncoded(raw, typesOf(schema)) : raw;
+  if (Array.isArray(value)) return value.map((item) => repairForeign(item, schema.items));
+  return isRecord(value) ? repairForeignFields(value, schema) : value;
+}
+
+function refusesNull(schema: JsonSchema | undefined): boolean {
+  return typeof schema?.type === 'string' && schema.type !== 'null' && schema.nullable !== true;
+}
+
 function repair(raw: unknown, schema: JsonSchema, path: Path, fail: (problem: string) => never): unknown {
   const value = takesAnyText(schema) ? raw : parseIfEncoded(raw, typesOf(schema));
   const { items, properties } = schema;
@@ -66,11 +98,17 @@ function parseIfEncoded(value: unknown, types: readonly string[]): unknown {
 }
 
 function typesOf(schema: JsonSchema): string[] {
-  return schema.anyOf ? schema.anyOf.flatMap(typesOf) : [schema.type ?? []].flat();
+  return alternativesOf(schema)?.flatMap(typesOf) ?? [schema.type ?? []].flat();
+}
+
+function alternativesOf({ anyOf, oneOf }: JsonSchema): JsonSchema[] | undefined {
+  const alternatives = anyOf ?? oneOf;
+  return Array.isArray(alternatives) ? alternatives.filter(isRecord) : undefined;
 }
 
 function takesAnyText(schema: JsonSchema): boolean {
-  if (schema.anyOf) return schema.anyOf.some(takesAnyText);
+  const alternatives = alternativesOf(schema);
+  if (alternatives) return alternatives.some(takesAnyText);
   return typesOf(schema).includes('string') && schema.enum === undefined && schema.const === undefined;
 }
 

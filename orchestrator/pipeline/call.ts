@@ -3,6 +3,7 @@ import type { RichOutput } from '../../sdk/output.js';
 import type { Approval } from '../store/approvals.js';
 import { newId } from '../store/ids.js';
 import type { Caller } from './caller.js';
+import type { CallingClient } from './calling-client.js';
 import type { PrivateTool } from './private-tools.js';
 
 export interface Progress {
@@ -24,6 +25,8 @@ export interface CallRequest {
   /** Starts a run of its own, as a script or chain does. By default a call is in its parent's or its caller's. */
   readonly run?: string;
   readonly onProgress?: (progress: Progress) => void;
+  /** The MCP client that made the request, which a third-party server may have questions for. */
+  readonly client?: CallingClient;
 }
 
 /** A `caller` must be derived from the parent's, and never have more projects or grants than that one. */

@@ -1,5 +1,5 @@
 import type { Manifest, ToolEntry, ToolsetEntry } from '../../registry/manifest.js';
-import { toolsetsOfRole } from '../../registry/roles.js';
+import { roleHoldsServer, serverToolsetId, toolsetsOfRole } from '../../registry/roles.js';
 import { ToolError } from '../../sdk/errors.js';
 import type { Forwarder, Tool, Toolset } from '../../sdk/tool.js';
 import { didYouMean } from '../../sdk/wording.js';
@@ -20,6 +20,7 @@ export class Catalog {
     readonly manifest: Manifest,
     private readonly loadToolset: (source: string) => Promise<Toolset>,
     private readonly probes: Probes,
+    private readonly thirdPartyTools: (caller: Caller, settings: Settings) => ToolEntry[] = () => [],
   ) {
     for (const tool of manifest.tools) for (const name of [tool.name, ...tool.aliases]) this.byName.set(name, tool);
   }
@@ -40,10 +41,29 @@ export class Catalog {
 
   /** The tools that a caller is offered, whether or not they are available. */
   toolsOf(caller: Caller, settings: Settings): ToolEntry[] {
+    return [...this.builtInsOf(caller, settings), ...this.thirdPartyTools(caller, settings)];
+  }
+
+  builtInsOf(caller: Caller, settings: Settings): ToolEntry[] {
     const scope = this.scopeOf(caller, settings);
     return this.manifest.tools.filter(({ name }) => scope.has(name));
   }
 
+  /** A third-party server is a toolset under its own name, unless a built-in one has that. */
+  toolsetIdFor(server: string): string {
+    return this.manifest.toolsets.some(({ id }) => id === server) ? serverToolsetId(server) : server;
+  }
+
+  holdsServer({ role, ceilingRole, toolsets }: Caller, server: string, { roles }: Settings): boolean {
+    const ids = [this.toolsetIdFor(server), serverToolsetId(server), serverToolsetId('*')];
+    return !toolsets && roleHoldsServer(role, ids, roles) && (!ceilingRole || roleHoldsServer(ceilingRole, ids, roles));
+  }
+
+  isMounted({ toolset }: ToolEntry, { mounts }: Settings): boolean {
+    return mounts !== undefined && toolset !== jobsToolset && Object.hasOwn(Object(mounts), toolset);
+  }
+
+  /** Among the built-in tools. */
   find(name: string): ToolEntry | undefined {
     return this.byName.get(name);
   }
@@ -53,7 +73,8 @@ export class Catalog {
     const entry = this.byName.get(name);
     if (!entry) {
       const search = scope.has('search_tools') ? ' search_tools finds tools by what they do.' : '';
-      throw new ToolError(`No tool named ${name}.${didYouMean(name, scope)}${search}`, 'not-found');
+      const names = this.toolsOf(caller, settings).map((tool) => tool.name);
+      throw new ToolError(`No tool named ${name}.${didYouMean(name, names)}${search}`, 'not-found');
     }
     if (!scope.has(entry.name) && entry.toolset !== jobsToolset) throw outOfScope(entry, caller);
     const lack = this.lackOf(entry, settings);
@@ -63,7 +84,9 @@ export class Catalog {
 
   /** What has to be set up before a tool works, if anything. */
   lackOf(entry: ToolEntry, settings: Settings): string | undefined {
-    return describeLack(entry.needs, settings, this.probes);
+    return entry.needs.length === 0 || this.isMounted(entry, settings)
+      ? undefined
+      : describeLack(entry.needs, settings, this.probes);
   }
 
   async load(entry: ToolEntry): Promise<Tool | Forwarder> {

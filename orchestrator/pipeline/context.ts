@@ -6,6 +6,7 @@ import type { Files } from '../../sdk/files.js';
 import type { Inventory } from '../../sdk/inventory.js';
 import type { Models } from '../../sdk/model.js';
 import type { Network } from '../../sdk/net.js';
+import type { Servers } from '../../sdk/servers.js';
 import type { Configuration } from '../../sdk/settings.js';
 import type { Workers } from '../../sdk/workers.js';
 import { execFor } from '../host/exec/call-exec.js';
@@ -17,9 +18,11 @@ import { CallModels } from '../host/model/call-models.js';
 import { networkFor } from '../host/net/call-network.js';
 import { workersFor } from '../host/workers/call-workers.js';
 import { realFolder } from '../host/workspaces.js';
+import { serversFor } from '../mcp/upstreams/summaries.js';
 import { newId } from '../store/ids.js';
 import type { AdmittedCall } from './admission.js';
 import { recordArea, workspaceArea } from './areas.js';
+import { clientOf } from './calling-client.js';
 import { databasesFor } from './databases.js';
 import { searchHistory } from './history-search.js';
 import { callAndWait, enclosingRun, outputOf, whyNotCallable } from './inner-calls.js';
@@ -107,6 +110,11 @@ export class CallContext implements Context {
       whyNot: async (tool) => whyNotCallable(this.services, this.admitted, tool),
       newRun: () => enclosingRun(this.admitted.call) ?? newId('run', 12),
     };
+  }
+
+  get servers(): Servers {
+    const { call, caller, settings } = this.admitted;
+    return serversFor(this.services, caller, settings, clientOf(call)?.era);
   }
 
   get jobs(): Jobs {

@@ -28,7 +28,7 @@ export async function explainCall(services: Services, request: CallRequest): Pro
   } catch (error) {
     const effects = admitted?.effects.map(describeEffect) ?? [];
     if (codeOf(error) === 'denied') return { tool: call.tool, verdict: 'deny', reason: messageOf(error), effects };
-    if (!admitted && request.arguments === undefined && codeOf(error) === 'invalid')
+    if (!admitted && request.arguments === undefined && codeOf(error) === 'invalid' && services.catalog.find(call.tool))
       return explainKinds(services, call);
     if (!admitted) throw error;
     note = messageOf(error);

@@ -1,4 +1,3 @@
-import { ToolError } from '../../sdk/errors.js';
 import { toRichOutput } from '../../sdk/output.js';
 import type { Approval } from '../store/approvals.js';
 import type { CallRequest, CallResult, Progress } from './call.js';
@@ -25,20 +24,9 @@ export class JobBoard {
 
   constructor(private readonly services: Services) {}
 
-  /**
-   * A client's call: its result, or after `jobAfterMs` a reply that says how to follow it, since clients give up at
-   * about a minute. Until then `signal`, the client's cancellation, ends the call.
-   */
-  async resultOrJob(request: CallRequest, jobAfterMs: number, signal: AbortSignal): Promise<CallResult> {
-    const running = this.resumedBy(request) ?? this.services.pipeline.start(request);
-    const cancel = (): void => running.call.abort(new ToolError('Cancelled by the client.'));
-    if (signal.aborted) cancel();
-    signal.addEventListener('abort', cancel);
-    try {
-      return await this.follow(running, jobAfterMs);
-    } finally {
-      signal.removeEventListener('abort', cancel);
-    }
+  /** Starts a client's call, unless the same one is paused for an approval. */
+  begin(request: CallRequest): RunningCall {
+    return this.resumedBy(request) ?? this.services.pipeline.start(request);
   }
 
   /**
@@ -58,7 +46,12 @@ export class JobBoard {
       const reportIfWaiting = (): void => {
         if (this.pendingApprovalOf(running)) settle(this.statusOf(running));
       };
-      const timer = setTimeout(() => settle(this.statusOf(running)), timeoutMs);
+      const reportUnlessPatient = (): void => {
+        const patienceMs = call.request.client?.patienceMs ?? 0;
+        if (patienceMs > 0) timer = setTimeout(reportUnlessPatient, patienceMs);
+        else settle(this.statusOf(running));
+      };
+      let timer = setTimeout(reportUnlessPatient, timeoutMs);
       if (call.waitingFor.size > 0) {
         const isTold = [...call.waitingFor].every(({ id }) => this.jobs.get(call.id)?.approvals.has(id));
         approvalTimer = setTimeout(reportIfWaiting, isTold ? approvalWaitMs : 0);

@@ -8,6 +8,7 @@ import { type AdmittedCall, admit } from './admission.js';
 import { Call, type CallRequest, type CallResult, type NestedRequest } from './call.js';
 import { ConsentPending, obtainConsent } from './consent.js';
 import { CallContext } from './context.js';
+import { FailedOutput } from './failed-output.js';
 import { capOutput, redactOutput } from './output-cap.js';
 import { planCall } from './planning.js';
 import { recordCall } from './recording.js';
@@ -145,7 +146,7 @@ export class Pipeline {
 }
 
 function endingOf(error: unknown): Ending {
-  const output = toRichOutput(messageOf(error));
+  const output = error instanceof FailedOutput ? error.output : toRichOutput(messageOf(error));
   if (error instanceof ConsentPending) return { outcome: 'pending', output, approval: error.approval };
   return { outcome: codeOf(error) === 'denied' ? 'denied' : 'error', output };
 }

@@ -8,6 +8,7 @@ import type { Settings } from '../config/settings.js';
 import type { Secrets } from '../host/secrets/secrets.js';
 import type { WorkerPool } from '../host/workers/worker-pool.js';
 import type { Workspaces } from '../host/workspaces.js';
+import type { Upstreams } from '../mcp/upstreams/upstreams.js';
 import type { Store } from '../store/store.js';
 import type { Catalog } from './catalog.js';
 import type { JobBoard } from './jobs.js';
@@ -28,6 +29,7 @@ export interface Services {
   store(): Store;
   secrets(): Secrets;
   declaredServers(): DeclaredServers;
+  upstreams(): Upstreams;
   workers(): WorkerPool;
   workspaces(): Workspaces;
 }

@@ -1,7 +1,19 @@
 import * as z from 'zod';
-import { changesSomething, defineForwarder, defineTool, effectKinds, type ToolSummary } from '../../sdk/authoring.js';
+import {
+  changesSomething,
+  defineForwarder,
+  defineTool,
+  effectKinds,
+  prefersModel,
+  readState,
+} from '../../sdk/authoring.js';
+import { formatTool, formatUnready } from './wording.js';
 
-const target = z.object({ tool: z.string().min(1), arguments: z.record(z.string(), z.unknown()).optional() });
+const target = z.object({
+  tool: z.string().min(1),
+  arguments: z.record(z.string(), z.unknown()).optional(),
+  server: z.string().optional().describe("Only with a third-party server's own name for the tool"),
+});
 
 export const searchTools = defineTool({
   name: 'search_tools',
@@ -9,10 +21,12 @@ export const searchTools = defineTool({
   description:
     'Find tools by what they do, including the many that are not listed. Returns names and schemas; call one with mcp_call, or mcp_call_readonly if it is read-only.',
   input: z.object({ query: z.string().min(1).max(500), limit: z.int().min(1).max(25).default(5) }),
-  effects: () => [],
-  async run({ query, limit }, { tools }) {
-    const found = await tools.search(query, limit);
-    return found.length === 0 ? 'No tool matches. Try other words for the task.' : found.map(formatTool).join('\n\n');
+  effects: () => [readState('tools'), prefersModel],
+  async run({ query, limit }, { tools, servers }) {
+    await servers.learn();
+    const found = (await tools.search(query, limit)).map(formatTool);
+    const matches = found.length === 0 ? ['No tool matches. Try other words for the task.'] : found;
+    return [...matches, ...formatUnready(servers.list().servers)].join('\n\n');
   },
 });
 
@@ -22,7 +36,7 @@ export const mcpCall = defineForwarder({
     'Call any tool by name, listed or not; search_tools gives names and schemas. It is checked, approved and recorded as that tool.',
   input: target,
   mayAlso: effectKinds,
-  forward: (call) => call,
+  forward: (call) => ({ ...call, server: call.server || undefined }),
 });
 
 export const mcpCallReadonly = defineForwarder({
@@ -30,10 +44,5 @@ export const mcpCallReadonly = defineForwarder({
   description: 'Like mcp_call, but refuses any tool that can change something. Prefer it for reading.',
   input: target,
   mayAlso: effectKinds.filter((kind) => !changesSomething(kind)),
-  forward: (call) => ({ ...call, readOnly: true }),
+  forward: (call) => ({ ...call, server: call.server || undefined, readOnly: true }),
 });
-
-function formatTool({ name, toolset, description, inputSchema, readOnly, lacks }: ToolSummary): string {
-  const availability = lacks ? `\nNot available: ${lacks}` : '';
-  return `${name} (${toolset}${readOnly ? ', read-only' : ''}): ${description}${availability}\n${JSON.stringify(inputSchema)}`;
-}

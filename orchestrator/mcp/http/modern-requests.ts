@@ -4,12 +4,19 @@ import { DirectCalls } from '../direct-calls.js';
 import type { Endpoint } from '../endpoint.js';
 import { isPlainCall, modernRevision } from '../plain-call.js';
 import { createServer } from '../server.js';
+import { Changes } from '../subscriptions.js';
 import type { Visit } from './legacy-sessions.js';
 import { Reply } from './reply.js';
 
+interface Parts {
+  readonly handler: McpHttpHandler;
+  readonly server: Server;
+  readonly changes: Changes;
+}
+
 /** Requests of 2026-07-28, each of which stands alone. */
 export class ModernRequests {
-  private readonly byEndpoint = new WeakMap<Endpoint, { handler: McpHttpHandler; server: Server }>();
+  private readonly byEndpoint = new WeakMap<Endpoint, Parts>();
 
   /** Answers a plain tool call whose headers agree with its body. False for anything else. */
   answerDirectly({ endpoint, request: { headers }, response, body }: Visit): boolean {
@@ -29,16 +36,18 @@ export class ModernRequests {
 
   async handle({ endpoint, request, response, body }: Visit): Promise<void> {
     const { toNodeHandler } = await import('@modelcontextprotocol/node');
-    const { handler } = this.partsOf(endpoint);
+    const { handler, changes } = this.partsOf(endpoint);
+    const stopFollowing = changes.followListen(body);
+    if (stopFollowing) response.once('close', stopFollowing);
     await toNodeHandler(handler, { onerror: (error) => log(error.message) })(request, response, body);
   }
 
-  private partsOf(endpoint: Endpoint): { handler: McpHttpHandler; server: Server } {
+  private partsOf(endpoint: Endpoint): Parts {
+    const known = this.byEndpoint.get(endpoint);
+    if (known) return known;
     const build = (): Server => createServer(endpoint, 'modern');
-    const parts = this.byEndpoint.get(endpoint) ?? {
-      handler: createMcpHandler(build, { legacy: 'reject' }),
-      server: build(),
-    };
+    const changes = new Changes(endpoint);
+    const parts = { handler: createMcpHandler(build, { legacy: 'reject', bus: changes }), server: build(), changes };
     this.byEndpoint.set(endpoint, parts);
     return parts;
   }

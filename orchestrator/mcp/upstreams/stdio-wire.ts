@@ -1,0 +1,88 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { formatBytes, shorten } from '../../../sdk/wording.js';
+import type { ProcessTree } from '../../host/exec/process-tree.js';
+import { isRecord } from '../../pipeline/arguments.js';
+import { maxMessageBytes } from '../line-transport.js';
+import type { Fields, Wire, WireListener } from './wire.js';
+
+const keptStderrChars = 8000;
+const shownStderrChars = 600;
+const maxLoggedStrayLines = 20;
+/** A server that cleans up when its input ends, as `docker run -i` does, gets this long to do so. */
+const graceMs = 1000;
+
+/** A child process that speaks JSON-RPC, one message a line. */
+export class StdioWire implements Wire {
+  readonly kind = 'stdio';
+  private listener?: WireListener;
+  private partialLine = '';
+  private stderrTail = '';
+  private strayLines = 0;
+  private killedFor?: string;
+
+  constructor(
+    private readonly tree: ProcessTree,
+    private readonly log: (line: string) => void,
+    /** Applied before a text is cut, since half a credential would go unrecognised. */
+    private readonly redact: (text: string) => string,
+  ) {}
+
+  listen(listener: WireListener): void {
+    this.listener = listener;
+    this.tree.stdout.setEncoding('utf8').on('data', (chunk: string) => this.receive(chunk));
+    this.tree.stderr.setEncoding('utf8').on('data', (chunk: string) => {
+      this.stderrTail = (this.stderrTail + chunk).slice(-keptStderrChars);
+    });
+    this.tree.exited.then(({ status, signal }) => {
+      const ending = this.killedFor ?? (signal ? `was ended by ${signal}` : `exited with code ${status}`);
+      const tail = this.redact(this.stderrTail).trim().slice(-shownStderrChars);
+      listener.closed(tail ? `${ending}; its stderr ends with: ${tail}` : ending);
+    });
+  }
+
+  send(message: Fields): undefined {
+    this.tree.stdin.write(`${JSON.stringify(message)}\n`);
+  }
+
+  async close(): Promise<void> {
+    this.tree.stdin.end();
+    await Promise.race([this.tree.exited, sleep(graceMs, undefined, { ref: false })]);
+    await this.tree.end();
+  }
+
+  private receive(chunk: string): void {
+    let start = 0;
+    for (let end = chunk.indexOf('\n'); end !== -1; end = chunk.indexOf('\n', start)) {
+      const line = this.partialLine + chunk.slice(start, end);
+      this.partialLine = '';
+      start = end + 1;
+      this.deliver(line.trim());
+    }
+    this.partialLine += chunk.slice(start);
+    if (this.partialLine.length <= maxMessageBytes) return;
+    this.partialLine = '';
+    this.killedFor = `was stopped for sending a message larger than ${formatBytes(maxMessageBytes)}`;
+    this.tree.end();
+  }
+
+  private deliver(line: string): void {
+    const messages = messagesIn(line);
+    for (const message of messages) this.listener?.message(message);
+    if (messages.length > 0 || line === '' || ++this.strayLines > maxLoggedStrayLines) return;
+    this.log(`skipped a line on stdout that is not MCP: ${shorten(this.redact(line), 300)}`);
+  }
+}
+
+function messagesIn(line: string): Fields[] {
+  // Text that was printed without a line break runs into the next message.
+  const parsed = parse(line) ?? parse(line.slice(line.search(/\{\s*"(jsonrpc|result|id|method|error)"/)));
+  return (Array.isArray(parsed) ? parsed : [parsed]).filter((item) => isRecord(item) && item.jsonrpc === '2.0');
+}
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
