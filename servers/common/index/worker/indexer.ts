@@ -27,7 +27,8 @@ export interface Extractor<Data> {
   extract(file: IndexedFile, job: WorkerJob): Data | Promise<Data>;
   /** Adds a file's rows, inside a transaction. A changed file has been forgotten first, and has a new id. */
   store(database: Database, file: { readonly id: number; readonly path: string }, data: Data): void;
-  forget(database: Database, fileId: number): void;
+  /** `isStoredNext` is for tables that are keyed by path, and whose `store` replaces what is there. */
+  forget(database: Database, fileId: number, file: { readonly path: string; readonly isStoredNext: boolean }): void;
 }
 
 interface FileRow {
@@ -140,15 +141,15 @@ class Step<Data> {
   }
 
   private replace(path: string, { size, modified, stamp, hash, problem }: FileRow): number {
-    this.remove(path);
+    this.remove(path, problem === undefined);
     const sql = 'INSERT INTO files (path, size, modified, stamp, hash, problem) VALUES (?, ?, ?, ?, ?, ?) RETURNING id';
     return this.database.get<{ id: number }>(sql, path, size, modified, stamp, hash, problem ?? null)?.id ?? 0;
   }
 
-  private remove(path: string): void {
+  private remove(path: string, isStoredNext = false): void {
     const known = this.database.get<{ id: number }>('SELECT id FROM files WHERE path = ?', path);
     if (!known) return;
-    this.extractor.forget(this.database, known.id);
+    this.extractor.forget(this.database, known.id, { path, isStoredNext });
     this.database.run('DELETE FROM files WHERE id = ?', known.id);
   }
 }
