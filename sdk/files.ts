@@ -19,6 +19,8 @@ export interface FolderEntry {
   readonly name: string;
   readonly kind: 'file' | 'dir' | 'link' | 'special';
   readonly size: number;
+  /** Of a file. */
+  readonly modified?: Date;
 }
 
 export interface Listing {

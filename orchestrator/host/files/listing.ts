@@ -13,12 +13,10 @@ export function listFolder(area: Area, folder: Place, includeIgnored: boolean): 
     const place = area.wall.entryOf(folder, entry.name);
     if (isIgnored?.(entry.name, entry.isDirectory())) ignored++;
     else if (!area.shows('look', place)) withheld++;
-    else
-      entries.push({
-        name: entry.name,
-        kind: kindOf(entry),
-        size: entry.isFile() ? (lstatIfPresent(place.absolute)?.size ?? 0) : 0,
-      });
+    else {
+      const stats = entry.isFile() ? lstatIfPresent(place.absolute) : undefined;
+      entries.push({ name: entry.name, kind: kindOf(entry), size: stats?.size ?? 0, modified: stats?.mtime });
+    }
   }
   entries.sort(
     (left, right) => Number(right.kind === 'dir') - Number(left.kind === 'dir') || (left.name < right.name ? -1 : 1),
