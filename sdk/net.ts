@@ -43,6 +43,8 @@ export interface Network {
   request(url: string, request?: NetRequest): Promise<NetResponse>;
   /** The same in the shape of `fetch`, for a client library. */
   fetchWith(defaults: NetRequest): typeof fetch;
+  /** Whether the policy lets this call reach the host, for a program that connects by itself. It never asks. */
+  allows(host: string): boolean;
 }
 
 /** A request named a secret that is not stored (`not-found`), or not granted for it (`denied`). */

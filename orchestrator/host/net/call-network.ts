@@ -12,6 +12,7 @@ export function networkFor(services: Services, admitted: AdmittedCall, isPlannin
   };
   return {
     request: (url, options) => request(url, options),
+    allows: (host) => admitted.permit.allows({ kind: 'network', host }),
     fetchWith: (defaults) => async (input, init) => {
       const asked = new Request(input, init);
       const options: NetRequest = {
