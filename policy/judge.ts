@@ -39,7 +39,7 @@ export class Judge {
     const folded = effect.path === undefined ? undefined : foldPath(effect.path);
     const matching = this.rules.filter((rule) => rule.appliesToEffect(effect, folded));
     const allowRules = matching.filter((rule) => rule.verdict === 'allow');
-    const { level, projectLevel } = this.policy;
+    const { level, projectLevel, visitor } = this.policy;
 
     const decisions = [byAllowRules(allowRules, effect) ?? this.byLevel(level, effect)];
     for (const rule of matching) if (rule.verdict !== 'allow') decisions.push(byRule(rule));
@@ -54,6 +54,8 @@ export class Judge {
     if (effect.kind === 'read' && effect.subject === 'clipboard' && allowRules.length === 0) {
       decisions.push(this.askUnlessPermitted(effect, 'the clipboard can hold passwords', level !== 'lockdown'));
     }
+    if (effect.confirm !== undefined) decisions.push({ verdict: 'ask', reasons: [effect.confirm] });
+    if (visitor !== undefined && folded !== undefined) decisions.push(this.askOfVisitor(visitor));
     return strictest(decisions);
   }
 
@@ -75,6 +77,16 @@ export class Judge {
     if (verdict === 'allow') return { verdict, reasons: [`the ${level} level allows ${effect.kind}`] };
     if (verdict === 'deny') return { verdict, reasons: [`the ${level} level denies ${effect.kind}`] };
     return this.askUnlessPermitted(effect, `the ${level} level asks before ${effect.kind}`, verdict === 'ask');
+  }
+
+  /** `--allow` was given for the caller's own folder, so it does not answer this. */
+  private askOfVisitor(visitor: string): Decision {
+    const grant: GrantScope = { effect: 'read', target: `by callers from the project ${visitor}` };
+    const reasons = [`the caller works in the project ${visitor}, and this file is in another folder`];
+    if (this.policy.level === 'lockdown') return { verdict: 'ask', reasons };
+    return this.permissions.isGranted(grant)
+      ? { verdict: 'allow', reasons: ['the user granted it'] }
+      : { verdict: 'ask', reasons, grant };
   }
 
   private askUnlessPermitted(effect: Effect, reason: string, grantable: boolean): Decision {

@@ -56,6 +56,8 @@ export interface Policy {
   /** A workspace's own level, where it is stricter than the user's. */
   readonly projectLevel?: Level;
   readonly rules: readonly Rule[];
+  /** The caller's own project, where the call happens in another folder of the user's. */
+  readonly visitor?: string;
 }
 
 export function compileRules(file: PolicyFile, source: string, workspaceRoot: string): Rule[] {

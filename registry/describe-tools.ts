@@ -11,12 +11,14 @@ export function describeToolsets(
   const names = tools.flatMap(({ name, aliases }) => [name, ...aliases]);
   const repeated = names.find((name, index) => names.indexOf(name) !== index);
   if (repeated) throw new Error(`Two tools answer to the name ${repeated}.`);
+  const homeless = toolsets.flatMap(({ selects = [] }) => selects).find((name) => !names.includes(name));
+  if (homeless) throw new Error(`A toolset selects ${homeless}, which no toolset declares.`);
   return {
-    toolsets: toolsets.map(({ id, summary, source, tools }) => ({
+    toolsets: toolsets.map(({ id, summary, source, tools, selects = [] }) => ({
       id,
       summary,
       source,
-      tools: tools.map(({ name }) => name),
+      tools: [...tools.map(({ name }) => name), ...selects],
     })),
     tools,
   };

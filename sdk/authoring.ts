@@ -9,6 +9,7 @@ export * from './inventory.js';
 export * from './model.js';
 export * from './net.js';
 export * from './output.js';
+export * from './projects.js';
 export * from './schemas.js';
 export * from './servers.js';
 export * from './settings.js';

@@ -1,10 +1,12 @@
 import type { Databases } from './databases.js';
+import type { Effect } from './effects.js';
 import type { Exec } from './exec.js';
 import type { Files } from './files.js';
 import type { Inventory } from './inventory.js';
 import type { Models } from './model.js';
 import type { Network } from './net.js';
 import type { RichOutput, ToolOutput } from './output.js';
+import type { Projects } from './projects.js';
 import type { Servers } from './servers.js';
 import type { Configuration } from './settings.js';
 import type { Workers } from './workers.js';
@@ -24,6 +26,7 @@ export interface Context {
   readonly exec: Exec;
   readonly settings: Configuration;
   readonly call: CallIdentity;
+  readonly projects: Projects;
   readonly history: History;
   readonly tools: Tools;
   readonly servers: Servers;
@@ -33,6 +36,11 @@ export interface Context {
   /** Fires on cancellation and at the deadline. */
   readonly signal: AbortSignal;
   progress(message: string, done?: number, total?: number): void;
+  /**
+   * Throws unless the effect is declared and allowed; in a plan, it adds to what the user is asked. For a check at the
+   * moment of a change, such as that the user agreed to this very `confirmed` effect.
+   */
+  require(effect: Effect): void;
 }
 
 export interface CallIdentity {
@@ -110,9 +118,10 @@ export interface Tools {
   search(query: string, limit: number): Promise<ToolSummary[]>;
   /**
    * Calls another tool as the same caller, through the whole pipeline. It waits where the user has to approve, and
-   * throws a `ToolError` unless the call succeeds. With `whole`, the result is not cut at the output cap.
+   * throws a `ToolError` unless the call succeeds. With `whole`, the result is not cut at the output cap. It happens
+   * in this call's project, unless `project` or the tool's arguments name another.
    */
-  call(tool: string, args: unknown, options?: { run?: string; whole?: boolean }): Promise<RichOutput>;
+  call(tool: string, args: unknown, options?: { run?: string; whole?: boolean; project?: string }): Promise<RichOutput>;
   /** Why the caller cannot call a tool of that name, if it cannot. The policy is not consulted. */
   whyNot(tool: string): Promise<string | undefined>;
   /** An id for calls that belong together, which `gezel undo --run` takes. Inside a script or chain, it is that one's. */

@@ -33,6 +33,8 @@ export interface Effect {
   readonly optional?: boolean;
   /** The model runs on this machine, or the script is a standard gate; `lockdown` allows only those. */
   readonly trusted?: boolean;
+  /** Why the user has to agree each time, whatever is allowed or granted. */
+  readonly confirm?: string;
 }
 
 /** Read a workspace file, or the files in a folder. */
@@ -63,6 +65,11 @@ export function state(subject: string): Effect {
 /** For a tool that reports a refused item and goes on with the others. */
 export function ifAllowed(effect: Effect): Effect {
   return { ...effect, optional: true };
+}
+
+/** For a change that only the user may decide on. The reason is shown to them, and their answer is bound to it. */
+export function confirmed(effect: Effect, reason: string): Effect {
+  return { ...effect, confirm: reason };
 }
 
 /** For a tool that acts on a symbolic link, not on what it points to. */

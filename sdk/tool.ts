@@ -40,6 +40,8 @@ interface Declaration<Input extends z.ZodObject> {
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject> extends Declaration<Input> {
   effects(args: z.output<Input>): readonly Effect[];
+  /** The id or name of the project that the arguments are about. All of `ctx`, the policy and the record follow it. */
+  inProject?(args: z.output<Input>): string | undefined;
   /**
    * A read-only look ahead. A tool that only reads and writes workspace files needs none: its `run` is
    * rehearsed on files that keep nothing, which yields the diff and the hashes.
@@ -69,6 +71,8 @@ export interface Toolset {
   /** What it is for, in a few words. */
   readonly summary: string;
   readonly tools: readonly (Tool | Forwarder)[];
+  /** The names of tools that it offers too, but whose home is another toolset. */
+  readonly selects?: readonly string[];
 }
 
 export function defineTool<Input extends z.ZodObject>(tool: Tool<Input>): Tool<Input> {
@@ -86,8 +90,9 @@ export function defineForwarder<Input extends z.ZodObject>(forwarder: Forwarder<
 export function defineToolset(toolset: {
   id: string;
   summary: string;
-  modules: readonly Readonly<Record<string, Tool | Forwarder>>[];
+  modules?: readonly Readonly<Record<string, Tool | Forwarder>>[];
+  selects?: readonly string[];
 }): Toolset {
-  const { modules, ...identity } = toolset;
+  const { modules = [], ...identity } = toolset;
   return { ...identity, tools: modules.flatMap((module) => Object.values(module)) };
 }

@@ -31,6 +31,11 @@ export class Workspaces {
     return workspace;
   }
 
+  /** After a folder has come to belong to another project. */
+  forget(): void {
+    this.opened.clear();
+  }
+
   /** The wall around a folder of records, which is made if it is missing. */
   wallInHome(...names: string[]): Wall {
     const key = names.join('/');

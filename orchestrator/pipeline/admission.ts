@@ -10,6 +10,7 @@ import type { Workspace } from '../host/workspaces.js';
 import type { Call } from './call.js';
 import { type Caller, callerKey } from './caller.js';
 import { Permit } from './permit.js';
+import { policyIn, workspaceOfProject } from './projects.js';
 import { resolveTool } from './resolution.js';
 import type { Services } from './services.js';
 
@@ -32,14 +33,18 @@ export interface AdmittedCall {
 /** Identify the caller, resolve the name within its scope, validate the arguments, and judge the effects. */
 export async function admit(services: Services, call: Call): Promise<AdmittedCall> {
   const { caller, parent } = call.request;
-  const workspace = services.workspaces().open(caller.folder);
-  call.project = workspace.project;
-  call.run = call.request.run ?? parent?.run ?? services.store().runs.current(workspace.project, callerKey(caller));
+  const own = services.workspaces().open(caller.folder);
+  call.workspace = (parent?.request.caller.folder === caller.folder ? parent?.workspace : undefined) ?? own;
+  call.run = call.request.run ?? parent?.run ?? services.store().runs.current(own.project, callerKey(caller));
   if (call.depth > maxDepth) throw new ToolError(`Calls are nested more than ${maxDepth} deep. Is one calling itself?`);
 
   const settings = services.settings.current();
-  const policy = services.policies.current(workspace.root);
-  const { entry, tool, args, through, ruleNames } = await resolveTool(services, call, settings, policy);
+  const ownPolicy = services.policies.current(own.root);
+  const { entry, tool, args, through, ruleNames } = await resolveTool(services, call, settings, ownPolicy);
+  const project = tool.inProject?.(args) ?? call.request.project;
+  if (project !== undefined) call.workspace = workspaceOfProject(services, caller, project);
+  const { workspace } = call;
+  const policy = workspace === own ? ownPolicy : policyIn(services, caller, workspace);
   const actor = {
     toolNames: ruleNames ?? [entry.name, ...entry.aliases],
     through,

@@ -1,5 +1,6 @@
 import type { CallOutcome } from '../../sdk/context.js';
 import type { RichOutput } from '../../sdk/output.js';
+import type { Workspace } from '../host/workspaces.js';
 import type { Approval } from '../store/approvals.js';
 import { newId } from '../store/ids.js';
 import type { Caller } from './caller.js';
@@ -20,6 +21,8 @@ export interface CallRequest {
   readonly privateTool?: PrivateTool;
   /** The call on whose behalf this one is made. */
   readonly parent?: Call;
+  /** Where it happens, unless its arguments say. The default is its parent's project, else its caller's. */
+  readonly project?: string;
   /** The approval whose stored call this is. It runs only if it is the one to use that approval up. */
   readonly approval?: string;
   /** Starts a run of its own, as a script or chain does. By default a call is in its parent's or its caller's. */
@@ -30,7 +33,7 @@ export interface CallRequest {
 }
 
 /** A `caller` must be derived from the parent's, and never have more projects or grants than that one. */
-export type NestedRequest = Pick<CallRequest, 'tool' | 'arguments' | 'privateTool' | 'approval' | 'run'> & {
+export type NestedRequest = Pick<CallRequest, 'tool' | 'arguments' | 'privateTool' | 'project' | 'approval' | 'run'> & {
   readonly caller?: Caller;
   /** Ends the call, or its wait for the user, before its parent ends. It must also fire when the parent's does. */
   readonly signal?: AbortSignal;
@@ -59,7 +62,7 @@ export class Call {
   /** The real tool, once aliases and forwarders are resolved. */
   tool: string;
   arguments: unknown;
-  project?: string;
+  workspace?: Workspace;
   run?: string;
   approval?: string;
   intent?: number;
@@ -78,6 +81,10 @@ export class Call {
     this.arguments = request.arguments;
     this.onProgress = request.onProgress;
     this.depth = request.parent ? request.parent.depth + 1 : 0;
+  }
+
+  get project(): string | undefined {
+    return this.workspace?.project;
   }
 
   /** Made on demand: most calls end before anything listens. */

@@ -45,6 +45,7 @@ export async function obtainConsent(services: Services, admitted: AdmittedCall, 
   const request = {
     project: workspace.project,
     workspace: workspace.root,
+    origin: services.workspaces().open(caller.folder).root,
     caller: caller.name,
     callerKey: callerKey(caller),
     tool: entry.name,

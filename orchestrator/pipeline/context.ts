@@ -6,6 +6,7 @@ import type { Files } from '../../sdk/files.js';
 import type { Inventory } from '../../sdk/inventory.js';
 import type { Models } from '../../sdk/model.js';
 import type { Network } from '../../sdk/net.js';
+import type { Projects } from '../../sdk/projects.js';
 import type { Servers } from '../../sdk/servers.js';
 import type { Configuration } from '../../sdk/settings.js';
 import type { Workers } from '../../sdk/workers.js';
@@ -29,6 +30,7 @@ import { callAndWait, enclosingRun, outputOf, whyNotCallable } from './inner-cal
 import { inventoryFor } from './inventory.js';
 import { cancelJob, waitForJob } from './job-following.js';
 import { outputCharsFor } from './output-cap.js';
+import { projectsFor } from './projects.js';
 import type { Services } from './services.js';
 import { searchTools } from './tool-search.js';
 
@@ -96,6 +98,10 @@ export class CallContext implements Context {
     return networkFor(this.services, this.admitted, this.sink instanceof Rehearsal);
   }
 
+  get projects(): Projects {
+    return projectsFor(this.services, this.admitted);
+  }
+
   get history(): History {
     return { search: async (query) => searchHistory(this.services, this.admitted, query) };
   }
@@ -103,9 +109,10 @@ export class CallContext implements Context {
   get tools(): Tools {
     return {
       search: async (query, limit) => searchTools(this.services.catalog, this.admitted, this, query, limit),
-      call: async (tool, args, { run, whole } = {}) => {
+      call: async (tool, args, { run, whole, project } = {}) => {
         const caller = { ...this.admitted.caller, takesWholeOutput: whole };
-        return outputOf(await callAndWait(this.services, this.admitted.call, { tool, arguments: args, run, caller }));
+        const request = { tool, arguments: args, run, project, caller };
+        return outputOf(await callAndWait(this.services, this.admitted.call, request));
       },
       whyNot: async (tool) => whyNotCallable(this.services, this.admitted, tool),
       newRun: () => enclosingRun(this.admitted.call) ?? newId('run', 12),
@@ -134,6 +141,10 @@ export class CallContext implements Context {
 
   get progress(): Context['progress'] {
     return (message, done, total) => this.admitted.call.onProgress?.({ message, done, total });
+  }
+
+  get require(): Context['require'] {
+    return (effect) => this.admitted.permit.use(effect);
   }
 
   private filesIn(area: Area): Files {

@@ -58,9 +58,10 @@ export async function cancelJob(services: Services, admitted: AdmittedCall, id: 
   return `Cancelled ${id}.`;
 }
 
-function ownApproval(services: Services, { caller, workspace }: AdmittedCall, id: string): Approval {
+function ownApproval(services: Services, { caller }: AdmittedCall, id: string): Approval {
+  const { root } = services.workspaces().open(caller.folder);
   const approval = services.store().approvals.get(id);
-  if (approval?.callerKey === callerKey(caller) && approval.workspace === workspace.root) return approval;
+  if (approval?.callerKey === callerKey(caller) && approval.origin === root) return approval;
   throw new ToolError(
     `You have no job or approval ${id}. Jobs end with the server; search_history shows how a call ended.`,
     'not-found',

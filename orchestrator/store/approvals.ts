@@ -8,6 +8,8 @@ export type ApprovalStatus = 'pending' | 'approved' | 'denied' | 'used' | 'refus
 export interface ApprovalRequest {
   readonly project: string;
   readonly workspace: string;
+  /** The caller's own workspace, which differs for a call in another project. */
+  readonly origin: string;
   readonly caller: string;
   readonly callerKey: string;
   readonly tool: string;
@@ -37,8 +39,8 @@ type Row = Omit<Approval, 'arguments' | 'reasons' | 'grants' | 'refusal' | 'used
   Record<'arguments' | 'reasons' | 'grants', string> &
   Record<'refusal' | 'usedBy', string | null>;
 
-const select = `SELECT id, project, workspace, caller, caller_key AS callerKey, tool, arguments, call_hash AS callHash,
-  binding, preview, reasons, grants, status, refusal, used_by AS usedBy, created_at AS createdAt,
+const select = `SELECT id, project, workspace, origin, caller, caller_key AS callerKey, tool, arguments,
+  call_hash AS callHash, binding, preview, reasons, grants, status, refusal, used_by AS usedBy, created_at AS createdAt,
   expires_at AS expiresAt FROM approvals`;
 const isOpen = `status IN ('pending', 'approved', 'denied')`;
 
@@ -125,11 +127,13 @@ export class Approvals {
       expiresAt: createdAt + Math.ceil(lifetimeMs),
     };
     this.database.run(
-      `INSERT INTO approvals (id, project, workspace, caller, caller_key, tool, arguments, call_hash, binding, preview,
-         reasons, grants, status, created_at, expires_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending', ?, ?)`,
+      `INSERT INTO approvals (id, project, workspace, origin, caller, caller_key, tool, arguments, call_hash, binding,
+         preview, reasons, grants, status, created_at, expires_at)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending', ?, ?)`,
       approval.id,
       approval.project,
       approval.workspace,
+      approval.origin,
       approval.caller,
       approval.callerKey,
       approval.tool,

@@ -15,7 +15,7 @@ export const migrations: readonly string[] = [
   CREATE INDEX audit_by_intent ON audit (intent) WHERE intent IS NOT NULL;
 
   CREATE TABLE approvals (
-    id TEXT PRIMARY KEY, project TEXT NOT NULL, workspace TEXT NOT NULL, caller TEXT NOT NULL,
+    id TEXT PRIMARY KEY, project TEXT NOT NULL, workspace TEXT NOT NULL, origin TEXT NOT NULL, caller TEXT NOT NULL,
     caller_key TEXT NOT NULL, tool TEXT NOT NULL, arguments TEXT NOT NULL, call_hash TEXT NOT NULL,
     binding TEXT NOT NULL, preview TEXT NOT NULL, reasons TEXT NOT NULL, grants TEXT NOT NULL,
     status TEXT NOT NULL, refusal TEXT, used_by TEXT, challenge TEXT,

@@ -22,8 +22,10 @@ export class Projects {
 
   require(idOrName: string): Project {
     const projects = this.list();
-    const project = projects.find(({ id }) => id === idOrName) ?? projects.find(({ name }) => name === idOrName);
+    const isNamed = ({ name }: Project): boolean => name.toLowerCase() === idOrName.toLowerCase();
+    const project = projects.find(({ id }) => id === idOrName) ?? projects.find(isNamed);
     if (project) return project;
+    if (idOrName === defaultProject) return this.require(this.ensureDefault());
     const hint = didYouMean(
       idOrName,
       projects.map(({ id }) => id),
@@ -34,7 +36,9 @@ export class Projects {
   /** The project of a workspace, made at first use. */
   ofFolder(workspaceRoot: string): string {
     const folder = mainWorktreeOf(workspaceRoot);
-    return this.idOf(folder) ?? this.database.transaction(() => this.idOf(folder) ?? this.create(folder));
+    return (
+      this.idOf(folder) ?? this.database.transaction(() => this.idOf(folder) ?? this.insert(basename(folder), folder))
+    );
   }
 
   ensureDefault(): string {
@@ -45,6 +49,26 @@ export class Projects {
       Date.now(),
     );
     return defaultProject;
+  }
+
+  /** A project whose workspace is its own folder in the home. */
+  create(name: string): string {
+    return this.database.transaction(() => this.insert(name, null));
+  }
+
+  rename(id: string, name: string): void {
+    this.database.run('UPDATE projects SET name = ? WHERE id = ?', name, id);
+  }
+
+  /** Unlike `relink`, this takes no folder from another project. */
+  link(id: string, workspaceRoot: string | undefined): void {
+    const folder = workspaceRoot === undefined ? null : mainWorktreeOf(workspaceRoot);
+    this.database.transaction(() => {
+      const holder = folder === null ? undefined : this.idOf(folder);
+      if (holder !== undefined && holder !== id)
+        throw new ToolError(`${folder} belongs to the project ${holder}. Work in that one, or name another folder.`);
+      this.database.run('UPDATE projects SET folder = ? WHERE id = ?', folder, id);
+    });
   }
 
   /** Follows a moved folder. A project that the new folder got in the meantime keeps its records, without a folder. */
@@ -60,8 +84,7 @@ export class Projects {
     return this.database.get<{ id: string }>('SELECT id FROM projects WHERE folder = ?', folder)?.id;
   }
 
-  private create(folder: string): string {
-    const name = basename(folder);
+  private insert(name: string, folder: string | null): string {
     const words = name
       .normalize('NFKD')
       .toLowerCase()

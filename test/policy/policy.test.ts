@@ -9,8 +9,11 @@ import { canRunCode, isKeyFile } from '../../policy/sensitive-files.js';
 import { relativeInside, unusableName } from '../../policy/wall.js';
 import { holds } from '../support/property.js';
 
-function verdict(effect, { level = 'standard', rules = [], allowed = [], granted = false, role = 'default' } = {}) {
-  const policy = { level, rules: compileRules({ rules }, 'policy.json', '/work') };
+function verdict(
+  effect,
+  { level = 'standard', rules = [], allowed = [], granted = false, role = 'default', visitor } = {},
+) {
+  const policy = { level, visitor, rules: compileRules({ rules }, 'policy.json', '/work') };
   const permissions = { allowed: new Set(allowed), isGranted: () => granted };
   return new Judge(policy, { toolNames: ['stripe_pay'], roleNames: [role] }, permissions).decide(effect).verdict;
 }
@@ -35,6 +38,18 @@ describe('levels', () => {
     expect(verdict({ kind: 'write', path: 'a' }, { level: 'lockdown', granted: true })).toBe('ask');
     expect(verdict({ kind: 'exec' }, { level: 'lockdown', allowed: ['exec'] })).toBe('deny');
     expect(verdict({ kind: 'send' }, { granted: true })).toBe('ask');
+  });
+
+  test('nothing answers a confirmed effect in advance', () => {
+    const open = { level: 'free', rules: [{ verdict: 'allow' }], allowed: ['state'], granted: true };
+    expect(verdict({ kind: 'state', confirm: 'it removes a gate' }, open)).toBe('ask');
+  });
+
+  test("another project's records are open, and its files only by a grant", () => {
+    const visiting = { level: 'free', allowed: ['read', 'write'], visitor: 'shop' };
+    expect(verdict({ kind: 'state', subject: 'tasks' }, visiting)).toBe('allow');
+    expect(verdict({ kind: 'read', path: 'a' }, visiting)).toBe('ask');
+    expect(verdict({ kind: 'write', path: 'a' }, { ...visiting, granted: true })).toBe('allow');
   });
 });
 
