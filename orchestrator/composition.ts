@@ -20,6 +20,7 @@ import { Upstreams } from './mcp/upstreams/upstreams.js';
 import { loadToolset } from './modules.js';
 import type { Caller } from './pipeline/caller.js';
 import { Catalog } from './pipeline/catalog.js';
+import { ChoreRunner } from './pipeline/chores.js';
 import { JobBoard } from './pipeline/jobs.js';
 import type { Probes } from './pipeline/needs.js';
 import { Pipeline } from './pipeline/pipeline.js';
@@ -63,6 +64,7 @@ export function compose(distFolder: string, environment: NodeJS.ProcessEnv): Ser
     upstreams: lazy(() => new Upstreams(services, environment)),
     workers: lazy(() => new WorkerPool(join(distFolder, 'workers'))),
     store,
+    chores: lazy(() => new ChoreRunner(services)),
     workspaces: lazy(() => new Workspaces(store())),
     get jobs() {
       return jobs();

@@ -14,11 +14,12 @@ export function describeToolsets(
   const homeless = toolsets.flatMap(({ selects = [] }) => selects).find((name) => !names.includes(name));
   if (homeless) throw new Error(`A toolset selects ${homeless}, which no toolset declares.`);
   return {
-    toolsets: toolsets.map(({ id, summary, source, tools, selects = [] }) => ({
+    toolsets: toolsets.map(({ id, summary, source, tools, selects = [], chores }) => ({
       id,
       summary,
       source,
       tools: [...tools.map(({ name }) => name), ...selects],
+      chores: chores?.map(({ name }) => name),
     })),
     tools,
   };

@@ -37,6 +37,7 @@ export interface ToolsetEntry {
   readonly id: string;
   readonly summary: string;
   readonly tools: readonly string[];
+  readonly chores?: readonly string[];
   /** Where its code is. */
   readonly source: string;
 }

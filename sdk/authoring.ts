@@ -1,4 +1,5 @@
 /** Everything that a toolset is written against. */
+export * from './chores.js';
 export * from './context.js';
 export * from './databases.js';
 export * from './effects.js';

@@ -1,3 +1,4 @@
+import type { Chores } from './chores.js';
 import type { Databases } from './databases.js';
 import type { Effect } from './effects.js';
 import type { Exec } from './exec.js';
@@ -31,6 +32,7 @@ export interface Context {
   readonly tools: Tools;
   readonly servers: Servers;
   readonly jobs: Jobs;
+  readonly chores: Chores;
   /** How many characters reach the caller inline. A tool that can page stays below it. */
   readonly outputChars: number;
   /** Fires on cancellation and at the deadline. */

@@ -73,6 +73,8 @@ export interface Toolset {
   readonly tools: readonly (Tool | Forwarder)[];
   /** The names of tools that it offers too, but whose home is another toolset. */
   readonly selects?: readonly string[];
+  /** What its tools hand to `ctx.chores`. */
+  readonly chores?: readonly Tool[];
 }
 
 export function defineTool<Input extends z.ZodObject>(tool: Tool<Input>): Tool<Input> {
@@ -92,6 +94,7 @@ export function defineToolset(toolset: {
   summary: string;
   modules?: readonly Readonly<Record<string, Tool | Forwarder>>[];
   selects?: readonly string[];
+  chores?: readonly Tool[];
 }): Toolset {
   const { modules = [], ...identity } = toolset;
   return { ...identity, tools: modules.flatMap((module) => Object.values(module)) };

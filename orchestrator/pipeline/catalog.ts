@@ -99,6 +99,11 @@ export class Catalog {
     return tool;
   }
 
+  async loadChore(name: string): Promise<Tool | undefined> {
+    const home = this.manifest.toolsets.find(({ chores }) => chores?.includes(name));
+    return home && (await this.loadToolset(home.source)).chores?.find((chore) => chore.name === name);
+  }
+
   private scopeOf(caller: Caller, settings: Settings): ReadonlySet<string> {
     const known = this.scopes.get(caller);
     if (known?.settings === settings) return known.tools;

@@ -1,4 +1,5 @@
 import { defaultRole } from '../../registry/roles.js';
+import type { Chores } from '../../sdk/chores.js';
 import type { CallIdentity, Context, Folders, History, Jobs, Tools } from '../../sdk/context.js';
 import type { Databases } from '../../sdk/databases.js';
 import type { Exec } from '../../sdk/exec.js';
@@ -24,6 +25,7 @@ import { newId } from '../store/ids.js';
 import type { AdmittedCall } from './admission.js';
 import { recordArea, workspaceArea } from './areas.js';
 import { clientOf } from './calling-client.js';
+import { choresFor } from './chores.js';
 import { databasesFor } from './databases.js';
 import { searchHistory } from './history-search.js';
 import { callAndWait, enclosingRun, outputOf, whyNotCallable } from './inner-calls.js';
@@ -129,6 +131,10 @@ export class CallContext implements Context {
       wait: (id, timeoutMs) => waitForJob(this.services, this.admitted, id, timeoutMs),
       cancel: (id) => cancelJob(this.services, this.admitted, id),
     };
+  }
+
+  get chores(): Chores {
+    return choresFor(this.services, this.admitted);
   }
 
   get outputChars(): number {

@@ -11,6 +11,7 @@ import type { Workspaces } from '../host/workspaces.js';
 import type { Upstreams } from '../mcp/upstreams/upstreams.js';
 import type { Store } from '../store/store.js';
 import type { Catalog } from './catalog.js';
+import type { ChoreRunner } from './chores.js';
 import type { JobBoard } from './jobs.js';
 import type { Pipeline } from './pipeline.js';
 
@@ -27,6 +28,7 @@ export interface Services {
   readonly credentials: Set<string>;
   readonly configuration: Configuration;
   store(): Store;
+  chores(): ChoreRunner;
   secrets(): Secrets;
   declaredServers(): DeclaredServers;
   upstreams(): Upstreams;

@@ -45,6 +45,12 @@ export const migrations: readonly string[] = [
     project TEXT NOT NULL, path TEXT NOT NULL, sources TEXT NOT NULL, at INTEGER NOT NULL, PRIMARY KEY (project, path)
   );
 
+  CREATE TABLE chores (
+    project TEXT NOT NULL, key TEXT NOT NULL, tool TEXT NOT NULL, arguments TEXT NOT NULL, caller TEXT NOT NULL,
+    due_at INTEGER NOT NULL, lease TEXT NOT NULL, attempts INTEGER NOT NULL, PRIMARY KEY (project, key)
+  );
+  CREATE INDEX chores_by_time ON chores (due_at);
+
   CREATE TABLE marks (name TEXT PRIMARY KEY, value INTEGER NOT NULL);
   `,
 ];

@@ -5,6 +5,7 @@ import type { Home } from '../config/home.js';
 import { Approvals } from './approvals.js';
 import { AuditLog } from './audit-log.js';
 import { CacheFiles } from './cache-files.js';
+import { ChoreQueue } from './chores.js';
 import { FileLocks } from './file-locks.js';
 import { Grants } from './grants.js';
 import { Journal } from './journal.js';
@@ -26,6 +27,7 @@ export class Store {
   readonly approvals: Approvals;
   readonly audit: AuditLog;
   readonly caches = new CacheFiles();
+  readonly chores: ChoreQueue;
   readonly grants: Grants;
   readonly journal: Journal;
   readonly locks: FileLocks;
@@ -42,6 +44,7 @@ export class Store {
     this.rootKey = readOrCreateKey(join(folder, 'signing.key'));
     this.approvals = new Approvals(this.database);
     this.audit = new AuditLog(this.database, this.keyFor('audit'));
+    this.chores = new ChoreQueue(this.database);
     this.grants = new Grants(this.database);
     this.journal = new Journal(this.database, () => home.folder('state', 'undo'));
     this.locks = new FileLocks(() => home.folder('state', 'runtime', 'locks'));

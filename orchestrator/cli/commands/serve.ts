@@ -28,6 +28,7 @@ export const serve: Command = {
       log(`The role ${access.role} is none of ${roleIds.join(', ')}, so it gets the toolsets of "other".`);
     }
 
+    services.chores().attend();
     if (port === undefined) {
       const { serveOnStdio } = await import('../../mcp/stdio.js');
       await Promise.race([
