@@ -3,15 +3,19 @@ import type { CacheSpec } from '../../../sdk/databases.js';
 import type { Files } from '../../../sdk/files.js';
 import { defineWorker } from '../../../sdk/workers.js';
 import type { ConvertedDocument, ConvertOptions } from './document.js';
+import { converterRevision } from './formats.js';
 import { limits } from './limits.js';
 
-const converter = defineWorker<typeof import('./convert.worker.js')>({ name: 'convert', heapMegabytes: 2048 });
+const converter = defineWorker<typeof import('./convert.worker.js')>({
+  name: 'convert',
+  heapMegabytes: limits.heapMegabytes,
+});
 
-/** Keyed by content, so all projects can share it. Raise `revision` when a converter's output changes. */
+/** Keyed by content, so all projects can share it. */
 export const conversionCache: CacheSpec = {
   name: 'converted',
   scope: 'home',
-  revision: 2,
+  revision: converterRevision,
   schema: `
     CREATE TABLE conversions (key TEXT PRIMARY KEY, chars INTEGER NOT NULL, document TEXT NOT NULL);
     CREATE TABLE total (chars INTEGER NOT NULL);

@@ -1,3 +1,6 @@
+/** Raise it when a converter's output changes, so that caches of that output start anew. */
+export const converterRevision = 2;
+
 const extensionsByFormat = {
   docx: ['docx', 'docm', 'dotx', 'dotm'],
   pdf: ['pdf'],

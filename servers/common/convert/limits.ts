@@ -13,6 +13,9 @@ export const limits = {
   elements: 3_000_000,
   tableCells: 4_000_000,
   markdownChars: 64_000_000,
+  /** Of one document, in the search index. */
+  indexedChars: 16_000_000,
   timeoutMs: 110_000,
+  heapMegabytes: 2048,
   cacheChars: 256 * mebibyte,
 } as const;

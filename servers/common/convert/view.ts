@@ -14,7 +14,11 @@ export interface DocumentRequest extends ConvertOptions {
 }
 
 /** A workspace document as Markdown, or as much of it as fits in `maxChars`, with the way to go on. */
-export async function viewDocument(context: Context, request: DocumentRequest, maxChars: number): Promise<string> {
+export async function viewDocument(
+  context: Pick<Context, 'fs' | 'workers' | 'databases'>,
+  request: DocumentRequest,
+  maxChars: number,
+): Promise<string> {
   const { path, pages, password, startLine = 1, endLine, startColumn = 1 } = request;
   if (endLine !== undefined && endLine < startLine)
     throw new ToolError(`The range ends at line ${endLine}, before its start.`, 'invalid');

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { defineTool, lineNumber, read, workspacePath } from '../../sdk/authoring.js';
-import { viewDocument } from '../common/convert/view.js';
+import { defineTool, lineNumber, read, workspacePath } from '../../../sdk/authoring.js';
+import { viewDocument } from '../../common/convert/view.js';
 
 export const readDocAsMarkdown = defineTool({
   name: 'read_doc_as_markdown',
