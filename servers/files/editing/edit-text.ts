@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { type Draft, type Files, ToolError } from '../../../sdk/authoring.js';
-import { checkSyntax, type SyntaxProblem } from '../../common/syntax/check-syntax.js';
+import { type Context, type Draft, messageOf, ToolError, type Workers } from '../../../sdk/authoring.js';
+import { newSyntaxProblem } from '../../common/syntax/new-problem.js';
 import { decodeText } from '../../common/text/charset.js';
 import { TextDocument } from '../../common/text/text-document.js';
 import { unifiedDiff } from '../../common/text/unified-diff.js';
@@ -25,12 +25,12 @@ export interface EditedText {
 
 /** Edits one file's text under its lock, and returns the reply. */
 export async function editText(
-  files: Files,
+  { fs, workers }: Pick<Context, 'fs' | 'workers'>,
   target: { path: string; partial?: boolean },
   change: (document: TextDocument) => TextEdit,
 ): Promise<string> {
-  const edited = await files.edit([target.path], (draft) => editInDraft(draft, target.path, change));
-  return describeEdit(edited, target.partial);
+  const edited = await fs.edit([target.path], (draft) => editInDraft(draft, target.path, change));
+  return describeEdit(edited, workers, target.partial);
 }
 
 /** The new text is stored in the file's own encoding, with its BOM. */
@@ -48,20 +48,22 @@ export async function editInDraft(
   return { path, before: original.text, after: document.text, notes };
 }
 
-export async function describeEdit(edited: EditedText, isPartial = false): Promise<string> {
+export async function describeEdit(edited: EditedText, workers: Workers, isPartial = false): Promise<string> {
   const { path, before, after, notes = [] } = edited;
   const headline = [`${before === undefined ? 'Created' : 'Edited'} ${path}.`, ...notes].join(' ');
   const diff = before === undefined ? [] : [unifiedDiff(before, after, shortDiff)];
-  return [headline, ...diff, ...(isPartial ? [] : await syntaxWarning(edited))].join('\n');
+  return [headline, ...diff, ...(isPartial ? [] : await syntaxWarning(edited, workers))].join('\n');
 }
 
 /** Only for an error that this edit brought. The edit stands, since a larger change may be half done. */
-export async function syntaxWarning({ path, before, after }: EditedText): Promise<string[]> {
-  const firstProblem = async (text: string): Promise<SyntaxProblem | undefined> =>
-    (await checkSyntax(path, text)).find(({ problem }) => problem)?.problem;
-  const problem = await firstProblem(after);
-  if (!problem || (before && (await firstProblem(before)))) return [];
-  return [
-    `Warning: ${path} was saved but ${before ? 'no longer parses' : 'does not parse'}. Line ${problem.line}: ${problem.message}.`,
-  ];
+export async function syntaxWarning(edited: EditedText, workers: Workers): Promise<string[]> {
+  const { path, before } = edited;
+  try {
+    const problem = await newSyntaxProblem(edited, workers);
+    if (!problem) return [];
+    const state = problem.isAnother ? 'has a new syntax error' : before ? 'no longer parses' : 'does not parse';
+    return [`Warning: ${path} was saved but ${state}. Line ${problem.line}: ${problem.message}.`];
+  } catch (error) {
+    return [`${path} was saved, but its syntax could not be checked: ${messageOf(error)}`];
+  }
 }

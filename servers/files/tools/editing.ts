@@ -18,7 +18,7 @@ export const replaceInFile = defineTool({
     'Replace literal text in a file; the usual way to edit. find must occur once, unless occurrence picks one (from 1) or is "all". Keeps the encoding and line endings, and returns a short diff.',
   input: z.object({ path: workspacePath, ...replacement, partial }),
   effects: ({ path }) => [write(path)],
-  run: (args, { fs }) => editText(fs, args, (document) => replaceText(document, args, args.path)),
+  run: (args, context) => editText(context, args, (document) => replaceText(document, args, args.path)),
 });
 
 export const multiEdit = defineTool({
@@ -27,8 +27,8 @@ export const multiEdit = defineTool({
     'Make several replace_in_file edits to one file, in order, each on the result of the one before. All apply, or none.',
   input: z.object({ path: workspacePath, edits: z.array(z.object(replacement)).min(1).max(200), partial }),
   effects: ({ path }) => [write(path)],
-  run: (args, { fs }) =>
-    editText(fs, args, (original) => {
+  run: (args, context) =>
+    editText(context, args, (original) => {
       let document = original;
       const notes: string[] = [];
       for (const [index, edit] of args.edits.entries()) {
@@ -52,8 +52,8 @@ export const replaceLines = defineTool({
     'Replace a range of lines (from 1, inclusive) by number; empty content deletes them. Says how later lines moved. Numbers go stale after any edit, so prefer replace_in_file.',
   input: z.object({ path: workspacePath, startLine: lineNumber, endLine: lineNumber, content: z.string(), partial }),
   effects: ({ path }) => [write(path)],
-  run: (args, { fs }) =>
-    editText(fs, args, (document) => {
+  run: (args, context) =>
+    editText(context, args, (document) => {
       const { path, startLine, endLine } = args;
       const total = splitLines(document.text).length;
       if (endLine < startLine) throw new ToolError(`endLine ${endLine} is before startLine ${startLine}.`, 'invalid');
@@ -86,5 +86,5 @@ export const insertAtMarker = defineTool({
     partial,
   }),
   effects: ({ path }) => [write(path)],
-  run: (args, { fs }) => editText(fs, args, (document) => insertText(document, args, args.path)),
+  run: (args, context) => editText(context, args, (document) => insertText(document, args, args.path)),
 });

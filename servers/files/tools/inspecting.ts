@@ -32,7 +32,7 @@ export const stat = defineTool({
 export const validate = defineTool({
   name: 'validate',
   description:
-    'Check the syntax of a file without running it: JavaScript, TypeScript, JSON, YAML, HTML with its inline scripts, and PNG, JPEG, GIF or WebP headers. Gives pass or fail for each check, with the line and an excerpt.',
+    'Check the syntax of a file without running it: JavaScript, TypeScript, Python, Go, Rust, Java, C#, C, C++, Ruby, PHP, JSON, YAML, HTML with its inline scripts, and PNG, JPEG, GIF or WebP headers. Gives pass or fail for each check, with the line and an excerpt.',
   input: z.object({ path: workspacePath, where: z.enum(['workspace', 'artifact']).default('workspace') }),
   effects: ({ path, where }) => [where === 'artifact' ? readState('artifacts') : read(path)],
   async run({ path, where }, context) {
@@ -40,7 +40,7 @@ export const validate = defineTool({
     if (isImageName(path)) return report(path, checkImage(path, bytes), '');
     if (!hasSyntaxChecks(path)) return `Not checked: there are no checks for files like ${path}.`;
     const text = toLineFeeds((await decodeText(bytes, path)).text);
-    const checks = await checkSyntax(path, text);
+    const checks = await checkSyntax(path, text, context.workers);
     if (checks.length === 0)
       return `Not checked: ${path} is larger than ${formatBytes(maxCheckedChars)} or too deeply nested.`;
     return report(path, checks, text);

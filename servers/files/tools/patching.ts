@@ -11,14 +11,16 @@ export const applyPatch = defineTool({
   input: z.object({ path: workspacePath.optional(), diff: z.string(), partial }),
   mayAlso: ['write'],
   effects: ({ path, diff }) => pathsOf(namePatches(diff, path)).map(write),
-  async run(args, { fs }) {
+  async run(args, { fs, workers }) {
     const patches = namePatches(args.diff, args.path);
     const results = await fs.edit(pathsOf(patches), async (draft) => {
       const applied: (EditedText | string)[] = [];
       for (const patch of patches) applied.push(await applyFilePatch(draft, patch));
       return applied;
     });
-    const reports = results.map((result) => (typeof result === 'string' ? result : describeEdit(result, args.partial)));
+    const reports = results.map((result) =>
+      typeof result === 'string' ? result : describeEdit(result, workers, args.partial),
+    );
     return (await Promise.all(reports)).join('\n');
   },
 });

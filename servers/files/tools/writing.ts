@@ -18,7 +18,7 @@ export const writeFile = defineTool({
     partial,
   }),
   effects: ({ path }) => [write(path)],
-  async run({ path, content, encoding, verbatim, partial }, { fs }) {
+  async run({ path, content, encoding, verbatim, partial }, { fs, workers }) {
     const given = encoding === 'base64' ? fromBase64(content) : Buffer.from(content);
     const old = await fs.edit([path], async (draft) => {
       const bytes = draft.exists(path) ? await draft.read(path) : undefined;
@@ -35,7 +35,7 @@ export const writeFile = defineTool({
       ? `Replaced ${path} with ${size}. Its earlier ${formatBytes(old.size)} are kept for gezel undo.`
       : `Created ${path} (${size}).`;
     const warnings =
-      partial || encoding === 'base64' ? [] : await syntaxWarning({ path, before: old?.text, after: content });
+      partial || encoding === 'base64' ? [] : await syntaxWarning({ path, before: old?.text, after: content }, workers);
     return [headline, ...warnings].join('\n');
   },
 });
@@ -47,7 +47,7 @@ export const appendToFile = defineTool({
     "Add content to the end of a text file, in the file's encoding and line endings. No newline is added before or after it. The file must exist, unless create is true.",
   input: z.object({ path: workspacePath, content: z.string().min(1), create: z.boolean().default(false), partial }),
   effects: ({ path }) => [write(path)],
-  async run({ path, content, create, partial }, { fs }) {
+  async run({ path, content, create, partial }, { fs, workers }) {
     const edited = await fs.edit([path], async (draft): Promise<EditedText> => {
       if (draft.exists(path)) {
         return editInDraft(draft, path, (document) => {
@@ -64,7 +64,7 @@ export const appendToFile = defineTool({
       draft.write(path, Buffer.from(content));
       return { path, after: content };
     });
-    return describeEdit(edited, partial);
+    return describeEdit(edited, workers, partial);
   },
 });
 

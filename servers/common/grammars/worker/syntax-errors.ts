@@ -1,5 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { shorten } from '../../../../sdk/authoring.js';
+import type { LanguageId } from '../languages.js';
+import { parseSource } from './source.js';
 
 export interface SyntaxFault {
   readonly line: number;
@@ -8,12 +10,21 @@ export interface SyntaxFault {
 
 const maxQuotedChars = 40;
 
+/** In the order of the file. `text` has line feeds for line endings. */
+export function syntaxErrorsOf(path: string, language: LanguageId, text: string): Promise<SyntaxFault[]> {
+  return parseSource(path, language, text, (root) => {
+    const faults = language === 'python' && !root.hasError ? indentationErrorsIn(root, text) : errorsIn(root);
+    return [...faults].sort((left, right) => left.line - right.line);
+  });
+}
+
 /** Where the parser had to skip or invent something, in the order of the file. */
-export function* errorsIn(root: Node): Generator<SyntaxFault> {
+function* errorsIn(root: Node): Generator<SyntaxFault> {
   const pending = root.hasError ? [root] : [];
   for (let node = pending.pop(); node; node = pending.pop()) {
     const faulty = node.children.filter((child) => child.hasError || child.isMissing);
-    if (faulty.length === 0 || node.isError) yield faultAt(node);
+    const looseFrom = (node.isError ? firstLooseToken(node)?.startIndex : undefined) ?? node.endIndex;
+    if (!faulty[0] || looseFrom < faulty[0].startIndex) yield faultAt(node);
     else pending.push(...faulty.reverse());
   }
 }
@@ -22,11 +33,15 @@ export function firstErrorIn(root: Node): SyntaxFault | undefined {
   return errorsIn(root).next().value;
 }
 
+/** An error node can begin with whole statements, which are sound unless they have an error of their own. */
+function firstLooseToken(node: Node): Node | undefined {
+  return node.children.find((child) => child.childCount === 0 && !child.isExtra);
+}
+
 function faultAt(node: Node): SyntaxFault {
   if (node.isMissing)
     return { line: node.startPosition.row + 1, message: `Missing ${node.isNamed ? node.type : `"${node.type}"`}` };
-  // An error node can begin with whole statements that are sound. The trouble starts at its first loose token.
-  const start = node.children.find((child) => child.childCount === 0 && !child.isExtra) ?? node;
+  const start = firstLooseToken(node) ?? node;
   const [excerpt = ''] = node.text.slice(start.startIndex - node.startIndex).split('\n', 1);
   const last = node.endPosition.row + 1;
   const line = start.startPosition.row + 1;
@@ -35,7 +50,7 @@ function faultAt(node: Node): SyntaxFault {
 }
 
 /** Python's grammar takes any indentation, so that is checked here. */
-export function* indentationErrorsIn(root: Node, text: string): Generator<SyntaxFault> {
+function* indentationErrorsIn(root: Node, text: string): Generator<SyntaxFault> {
   const indentOf = ({ startIndex, startPosition }: Node): string =>
     text.slice(startIndex - startPosition.column, startIndex);
   for (const block of [root, ...root.descendantsOfType('block')]) {
