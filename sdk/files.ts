@@ -90,6 +90,13 @@ export interface Draft {
   move(from: string, to: string): Promise<void>;
 }
 
+/** `path` leads down from the tree's folder, with forward slashes and without `.` or `..`. */
+export type TreeEntry =
+  | { readonly kind: 'dir'; readonly path: string }
+  | { readonly kind: 'link'; readonly path: string; readonly target: string }
+  /** `staged` names the file in the staging folder that has its content, mode and time. `hash` is its SHA-256. */
+  | { readonly kind: 'file'; readonly path: string; readonly staged: string; readonly hash: string };
+
 /**
  * A walled folder. Each use is checked against the wall, the call's effects and the path rules, after
  * symbolic links are resolved. Each change is journalled for undo.
@@ -119,4 +126,14 @@ export interface Files {
   /** Returns how many files and links went. */
   remove(path: string, options?: { recursive?: boolean }): Promise<number>;
   move(from: string, to: string, options?: { overwrite?: boolean }): Promise<void>;
+  /**
+   * Adds many files of any size below a folder: all of them, or none. `stage` gets a private folder, which a worker
+   * may fill; in a plan it need not. No entry goes through a link, and no new link may lead out of the folder.
+   * Returns the paths that were replaced.
+   */
+  addTree(
+    folder: string,
+    stage: (stagingFolder: string) => Promise<readonly TreeEntry[]>,
+    options?: { overwrite?: boolean },
+  ): Promise<string[]>;
 }

@@ -63,6 +63,16 @@ export class ChangeList {
     this.changes.push({ path: place.realPath, step, content, previous });
   }
 
+  /** A link, or a copy of the file `source`, where nothing is or nothing will be by then. */
+  create(place: Place, after: PathState, source?: string): void {
+    this.ensureParent(place);
+    this.changes.push({
+      path: place.realPath,
+      step: { type: 'set', path: place.absolute, before: missing, after },
+      source,
+    });
+  }
+
   /** False if the folder exists. */
   makeFolder(place: Pick<Place, 'realPath' | 'absolute'>): boolean {
     if (this.newFolders.has(place.absolute)) return true;

@@ -12,6 +12,7 @@ import {
   type GrepResult,
   type Listing,
   type Location,
+  type TreeEntry,
 } from '../../../sdk/files.js';
 import type { Store } from '../../store/store.js';
 import type { Access, Area } from './area.js';
@@ -139,6 +140,19 @@ export class GuardedFiles implements Files {
     );
   }
 
+  async addTree(
+    folder: string,
+    stage: (stagingFolder: string) => Promise<readonly TreeEntry[]>,
+    { overwrite = false } = {},
+  ): Promise<string[]> {
+    const root = this.open('write', folder);
+    const { NewTree, withStagingFolder } = await import('./new-tree.js');
+    return withStagingFolder(this.store.home, async (stagingFolder) => {
+      const tree = new NewTree(this.area, root, await stage(stagingFolder), stagingFolder);
+      return this.changing('all', (changes) => tree.addTo(changes, overwrite));
+    });
+  }
+
   private open(access: Access, path: string, options?: { noFollow?: boolean }): Place {
     const place = this.area.wall.locate(path, options);
     this.area.require(access, place);
@@ -159,14 +173,17 @@ export class GuardedFiles implements Files {
   }
 
   private changing<Result>(
-    places: readonly Place[],
+    places: readonly Place[] | 'all',
     plan: (changes: ChangeList) => Promise<Result> | Result,
   ): Promise<Result> {
-    const found = places.map(({ absolute }) => ({ absolute, stats: lstatIfPresent(absolute) }));
+    const found = (places === 'all' ? [] : places).map(({ absolute }) => ({
+      absolute,
+      stats: lstatIfPresent(absolute),
+    }));
     const names = found.map(({ absolute, stats }) =>
       stats?.isFile() && stats.nlink > 1 ? `inode ${stats.ino}` : absolute,
     );
-    const locks = found.some(({ stats }) => stats?.isDirectory()) ? 'all' : names;
+    const locks = places === 'all' || found.some(({ stats }) => stats?.isDirectory()) ? 'all' : names;
     return this.store.locks.hold(locks, this.call.signal, async () => {
       const list = new ChangeList(this.area);
       const result = await plan(list);

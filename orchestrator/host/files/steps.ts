@@ -5,12 +5,14 @@ import type { ChangeOrigin, Journal, Step } from '../../store/journal.js';
 import { saveContent } from './path-state.js';
 import { readChunks } from './reading.js';
 import { explainSystemError } from './system-errors.js';
-import { overwriteFile, rename, replaceFile, restoreOwnership } from './writing.js';
+import { createCopy, overwriteFile, rename, replaceFile, restoreOwnership } from './writing.js';
 
 export interface PlannedStep {
   readonly step: Step;
   /** A file's new content. Without it, the content is the one saved under the step's hash. */
   readonly content?: Buffer;
+  /** In place of `content`, for a new file: one to copy. */
+  readonly source?: string;
 }
 
 /** Saves what is about to be lost, journals the steps, and takes them. If one fails, the others are taken back. */
@@ -31,9 +33,10 @@ export function takeSteps(journal: Journal, origin: ChangeOrigin, planned: reado
     planned.map(({ step }) => step),
   );
   const taken: Step[] = [];
-  for (const { step, content } of planned) {
+  for (const { step, content, source } of planned) {
     try {
-      take(step, blobFolder, content);
+      if (source && step.type === 'set') createCopy(step.path, source);
+      else take(step, blobFolder, content);
       taken.push(step);
     } catch (error) {
       if (step.type === 'set' && step.inPlace) taken.push(step);

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { sha256 } from '../../../policy/audit-chain.js';
-import { codeOf } from '../../../sdk/errors.js';
+import { codeOf, ToolError } from '../../../sdk/errors.js';
 import type { PathState } from '../../store/journal.js';
 import { lstatIfPresent } from './system-errors.js';
 
@@ -39,6 +39,25 @@ export function replaceFile(path: string, content: Iterable<Buffer>, state: File
   try {
     fill(fs.openSync(staged, 'wx', state.mode), content);
     restoreOwnership(staged, state);
+    rename(staged, path);
+  } catch (error) {
+    fs.rmSync(staged, { force: true });
+    throw error;
+  }
+}
+
+/** With the source's mode and time. It is not flushed, which for thousands of new files would take minutes. */
+export function createCopy(path: string, source: string): void {
+  if (lstatIfPresent(path))
+    throw new ToolError(
+      `${path} would be written twice: this disk does not tell its name from another. Nothing was changed.`,
+    );
+  const staged = stagingPathOf(path);
+  fs.rmSync(staged, { force: true });
+  try {
+    const { atime, mtime } = fs.statSync(source);
+    fs.copyFileSync(source, staged, fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE);
+    fs.utimesSync(staged, atime, mtime);
     rename(staged, path);
   } catch (error) {
     fs.rmSync(staged, { force: true });
