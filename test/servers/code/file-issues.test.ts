@@ -96,10 +96,11 @@ test('the Boekwachter reviews changed files in the background, once each and wit
     { settings: { ...settings, boekwachter } },
   );
   utimesSync(scratch.path('old.py'), new Date(2020, 1), new Date(2020, 1));
-  const first = await ok('review_changed_files', { background: true });
+  const first = await ok('review_changed_files');
   expect(first).toContain('Reviewed 1 changed file, with 1 open issue. 10 of 4000 tokens are spent today.');
   expect(first).toContain('[Waiting for boekwachter.tokensPerDay: 1 file.]');
 
+  expect(await ok('review_changed_files', { background: true })).toContain('The Boekwachter is on');
   await connect(scratch);
   scratch.write('later.py', 'd = 4\n');
   const waiting = { timeout: 30_000, interval: 300 };
