@@ -114,7 +114,8 @@ export class Collection {
   }
 
   private move(database: Database, id: number, position: number, { line = 1, minute, data = '' }: Passage): void {
-    const sql = `UPDATE ${this.name}_passages SET position = ?, line = ?, minute = ?, data = ? WHERE id = ?`;
+    const sql = `UPDATE ${this.name}_passages SET position = ?1, line = ?2, minute = ?3, data = ?4
+      WHERE id = ?5 AND (position, line, minute, data) IS NOT (?1, ?2, ?3, ?4)`;
     database.run(sql, position, line, minute ?? null, data, id);
   }
 

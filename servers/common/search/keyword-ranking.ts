@@ -15,6 +15,7 @@ const contextWeights = new Map([
 /** An answer seldom repeats the words of its question. */
 const questionWeight = 0.8;
 const contextMinutes = 30;
+const idRange = 2 ** 32;
 
 /** Scores by passage. A passage that holds each term of the query scores about a half. */
 export type Scores = Map<number, number>;
@@ -28,12 +29,21 @@ interface Shape {
 }
 
 /** Every passage with a match, roughly best first, from the postings alone. */
-export function roughOrder(terms: readonly TermMatches[]): number[] {
+export function roughOrder(terms: readonly TermMatches[]): Float64Array {
   const scores: Scores = new Map();
   for (const { rarity, counts } of terms) {
     for (const [id, count] of counts) scores.set(id, (scores.get(id) ?? 0) + (rarity * count) / (count + saturation));
   }
-  return [...scores].sort((left, right) => right[1] - left[1] || right[0] - left[0]).map(([id]) => id);
+  // A score and an id in one number let a typed array do the sorting, which is several times faster.
+  const keys = new Float64Array(scores.size);
+  let filled = 0;
+  scores.forEach((score, id) => {
+    keys[filled++] = Math.round(score * 1000) * idRange + id;
+  });
+  return keys
+    .sort()
+    .reverse()
+    .map((key) => key % idRange);
 }
 
 /**
@@ -56,9 +66,8 @@ export function scoreKeywords(
 
   const scores: Scores = new Map();
   for (const [index, shape] of shapes.entries()) {
-    const context = contextOf(shapes, index);
-    const isAnswer = context.some(({ weight }) => weight === questionWeight);
-    if (!isAnswer && !terms.some(({ counts }) => counts.has(shape.id))) continue;
+    const matchesItself = terms.some(({ counts }) => counts.has(shape.id));
+    const context = contextOf(shapes, index).filter(({ weight }) => matchesItself || weight === questionWeight);
     let score = 0;
     for (const term of terms) {
       const own = strength(shape, term);

@@ -84,7 +84,7 @@ function* ranking(
   const seen = new Set<number>();
   const size = Math.max(roundSize, limit * 3);
   for (let start = 0; orders.some(({ length }) => start < length); start += size) {
-    const candidates = orders.flatMap((order) => order.slice(start, start + size));
+    const candidates = orders.flatMap((order) => [...order.slice(start, start + size)]);
     const byWords = scoreKeywords(database, name, terms, candidates);
     const round = [...new Set([...candidates, ...byWords.keys()])]
       .filter((id) => !seen.has(id))

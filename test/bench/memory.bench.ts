@@ -1,0 +1,76 @@
+import assert from 'node:assert';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { entry, interleaved, peerFile, scratchEnv, startServer, timed } from './harness.js';
+
+const against = 'server-memory';
+const [days, notesPerDay] = [100, 100];
+
+/** Seeded sentences from 5,000 made-up words, a few of them common and most of them rare, as in real text. */
+function sentenceMaker() {
+  let seed = 1;
+  const random = () => {
+    seed = (seed * 48_271) % 2_147_483_647;
+    return seed / 2_147_483_647;
+  };
+  const syllables = 'ba ce di fo gu ha ji ko lu ma ne pi ro su ta vi wo zu'.split(' ');
+  const wordOf = (rank) => [1, 18, 324].map((place) => syllables[Math.floor(rank / place) % 18]).join('');
+  return (length) => Array.from({ length }, () => wordOf(Math.floor(5000 ** random()))).join(' ');
+}
+
+export default async function measure(scratch) {
+  const sentence = sentenceMaker();
+  const workspace = join(scratch, 'workspace');
+  const options = { cwd: workspace, env: { ...scratchEnv(scratch), MEMORY_FILE_PATH: join(scratch, 'peer.jsonl') } };
+  mkdirSync(workspace);
+  const ours = await startServer([entry, 'serve', 'memory'], options);
+  const theirs = await startServer([peerFile('@modelcontextprotocol/server-memory/dist/index.js')], options);
+  let saved = 0;
+  const entityOf = (text) => ({ name: `note ${saved++}`, entityType: 'fact', observations: [text] });
+
+  await ours.call('save_memory', { text: 'The first note makes the folder.' });
+  const projects = join(options.env.GEZEL_HOME, 'projects');
+  const daily = join(projects, readdirSync(projects)[0], 'memories', 'daily');
+  const texts = Array.from({ length: days * notesPerDay }, () => sentence(16));
+  for (let day = 0; day < days; day++) {
+    const blocks = texts
+      .slice(day * notesPerDay, (day + 1) * notesPerDay)
+      .map((text) => `## 12:00 [fact]\n\n${text}\n`);
+    writeFileSync(
+      join(daily, `${new Date(Date.UTC(2024, 0, day + 1)).toISOString().slice(0, 10)}.md`),
+      blocks.join('\n'),
+    );
+  }
+  await theirs.call('create_entities', { entities: texts.map(entityOf) });
+  const indexing = await timed(() => ours.call('search_memory', { query: 'folder' }));
+
+  // The peer matches a substring, so both get five words in a row from one note.
+  const searches = [
+    (query) => ours.call('search_memory', { query }),
+    (query) => theirs.call('search_nodes', { query }),
+  ].map((search) => {
+    let round = 0;
+    return async () => {
+      const query = texts[(round++ * 37) % texts.length].split(' ').slice(3, 8).join(' ');
+      let reply = '';
+      const elapsed = await timed(async () => {
+        reply = await search(query);
+      });
+      assert.match(reply, /score|observations/);
+      return elapsed;
+    };
+  });
+  await interleaved(50, searches);
+  const search = await interleaved(200, searches);
+  const save = await interleaved(200, [
+    () => timed(async () => assert.match(await ours.call('save_memory', { text: sentence(16) }), /^Saved/)),
+    () => timed(() => theirs.call('create_entities', { entities: [entityOf(sentence(16))] })),
+  ]);
+  await Promise.all([ours.stop(), theirs.stop()]);
+
+  return [
+    { name: 'search_memory, 10,000 notes', unit: 'ms', ours: search[0], against, theirs: search[1], atMost: 0.5 },
+    { name: 'save_memory, 10,000 notes', unit: 'ms', ours: save[0], against, theirs: save[1], atMost: 0.5 },
+    { name: 'index 10,000 notes anew', unit: 'ms', ours: indexing },
+  ];
+}
