@@ -1,0 +1,61 @@
+import { type CacheSpec, type Context, type Files, formatBytes, ToolError } from '../../sdk/authoring.js';
+import { convertDocument } from '../common/convert/convert.js';
+import { documentFormatOf, hasBinaryFormat } from '../common/convert/formats.js';
+import { Collection } from '../common/search/collection.js';
+import { filesUnder, type ListedFile, Mirror, mirrorSchema, type Reading } from '../common/search/mirror.js';
+import { passagesOf } from '../common/search/passages.js';
+import { type Found, search } from '../common/search/search.js';
+import { detectCharset } from '../common/text/charset.js';
+
+/** A file is indexed in the serving process, which this keeps to a second or two. */
+const maxTextBytes = 8 * 1024 * 1024;
+
+const collection = new Collection('library');
+const cacheSpec: CacheSpec = { name: 'library', scope: 'home', schema: collection.schema + mirrorSchema };
+
+export function libraryOf({ folders }: Context): Files {
+  return folders.ofHome('documents');
+}
+
+/** Office files and mail are read as Markdown. Anything else is read as it was written. */
+export function needsConverting(path: string): boolean {
+  const format = documentFormatOf(path);
+  return hasBinaryFormat(path) || format === 'eml' || format === 'mbox';
+}
+
+/** The best passage of each matching document, and notes on what was not searched. */
+export async function searchLibrary(
+  context: Context,
+  text: string,
+  limit: number,
+): Promise<Found & { notes: string[] }> {
+  const index = new Mirror(context, context.databases.cacheFile(cacheSpec), collection);
+  const notes = await index.refresh(await filesUnder(libraryOf(context)), (file) => readForIndex(context, file));
+  return { ...(await search(context, index.cache, collection, { text, limit, perSource: 1 })), notes };
+}
+
+/** A file without text can still be found by its name. */
+async function readForIndex(context: Context, file: ListedFile): Promise<Reading> {
+  const nameOnly = [{ title: file.path, text: '' }];
+  try {
+    const passages = passagesOf(await textOf(context, file), file.path);
+    return { passages: passages.length > 0 ? passages : nameOnly };
+  } catch (error) {
+    if (!(error instanceof ToolError) || context.signal.aborted) throw error;
+    return { passages: nameOnly, problem: error.message };
+  }
+}
+
+async function textOf(context: Context, { path, size }: ListedFile): Promise<string> {
+  const library = libraryOf(context);
+  const tooLong = new ToolError(`${path} holds more than ${formatBytes(maxTextBytes)}. Split it to search its text.`);
+  if (needsConverting(path)) {
+    const { markdown } = await convertDocument(context, library, path);
+    if (markdown.length > maxTextBytes) throw tooLong;
+    return markdown;
+  }
+  if (size > maxTextBytes) throw tooLong;
+  const bytes = await library.read(path);
+  const charset = await detectCharset(bytes);
+  return charset?.decode(bytes.subarray(charset.bom.length)).toWellFormed() ?? '';
+}
