@@ -38,7 +38,8 @@ export async function resolveTool(
   const builtIn = catalog.find(call.tool);
   if (!builtIn || via?.server !== undefined) {
     const scope = new UpstreamScope(services, caller, settings, policy);
-    const found = await findThirdParty(scope, call, builtIn, via?.server);
+    // Finding the tool may mean waiting for its server to start.
+    const found = await call.untilAborted(async () => findThirdParty(scope, call, builtIn, via?.server));
     if (found) return resolveThirdParty(scope, found, call, via);
   }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
+  type AuthProvider,
   type JSONRPCMessage,
-  type OAuthClientProvider,
   SdkHttpError,
   SSEClientTransport,
   SseError,
@@ -31,7 +31,7 @@ export interface HttpAddress {
   readonly url: string;
   readonly headers: Readonly<Record<string, string>>;
   readonly certificate?: string;
-  readonly authProvider?: OAuthClientProvider;
+  readonly authProvider?: AuthProvider;
   /** What the user can do about a 401, as a sentence. */
   readonly authAdvice: string;
 }

@@ -5,6 +5,7 @@ import type { Tool } from '../../../sdk/tool.js';
 import type { Call } from '../../pipeline/call.js';
 import { clientOf } from '../../pipeline/calling-client.js';
 import { mirroredHeaders } from './mirrored-headers.js';
+import { routeLinks } from './resource-routes.js';
 import { promptOutput, refusedRequest, refusedTool, resourceOutput, toolOutput } from './results.js';
 import type { UpstreamScope } from './scope.js';
 import type { UpstreamEntry } from './tool-table.js';
@@ -57,7 +58,7 @@ async function callTool(
   const request = { method: 'tools/call', params: { name: original, arguments: args }, call, headers };
   try {
     const result = await upstream.link.relay(request, () => upstream.refreshingTools?.then(check) ?? check());
-    upstream.rememberLinks(result.content);
+    routeLinks(upstream, () => scope.upstreams, result.content);
     return toolOutput(result, outputChars, era);
   } catch (error) {
     throw error instanceof RpcError ? refusedTool(error.fault, era) : error;

@@ -13,8 +13,18 @@ export function exposedUris(): (server: string, uri: string) => string {
   const owners = new Map<string, string>();
   return (server, uri) => {
     if (!owners.has(uri)) owners.set(uri, server);
-    return owners.get(uri) === server && !wrapped.test(uri) ? uri : `gezel://${encodeURIComponent(server)}/${uri}`;
+    return owners.get(uri) === server && !wrapped.test(uri) ? uri : wrap(server, uri);
   };
+}
+
+/** Makes a result's links lead back to the server that gave them, though they are in no list, or in another's too. */
+export function routeLinks(upstream: Upstream, upstreams: () => readonly Upstream[], content: unknown): void {
+  for (const block of Array.isArray(content) ? content : []) {
+    if (block?.type !== 'resource_link' || typeof block.uri !== 'string') continue;
+    const route = findResource(upstreams(), block.uri);
+    if (!route) upstream.rememberLink(block.uri);
+    else if (route.upstream !== upstream || route.uri !== block.uri) block.uri = wrap(upstream.name, block.uri);
+  }
 }
 
 /** The server that lists the URI, has linked to it in a result, or has a template for it. */
@@ -36,6 +46,10 @@ export function guessResource(upstreams: readonly Upstream[], uri: string): Reso
   const withScheme = withResources.filter((one) => urisOf(one).some((known) => known.startsWith(scheme)));
   const [upstream, another] = withScheme.length > 0 ? withScheme : withResources;
   return upstream && !another ? { upstream, uri } : undefined;
+}
+
+function wrap(server: string, uri: string): string {
+  return `gezel://${encodeURIComponent(server)}/${uri}`;
 }
 
 function urisOf({ definitions }: Upstream): string[] {

@@ -7,6 +7,7 @@ import type { Limits } from './server-link.js';
 import {
   type BuiltIns,
   buildToolTable,
+  findByFullName,
   operationEntry,
   operationName,
   operations,
@@ -108,7 +109,7 @@ export class ServerSet {
   /** A tool or an operation. */
   find(name: string): UpstreamEntry | undefined {
     const operation = name.includes('/') ? operations.find((one) => name.endsWith(one)) : undefined;
-    if (!operation) return this.tools.get(name);
+    if (!operation) return this.tools.get(name) ?? findByFullName(this.tools, name);
     const upstream = [...this.upstreams.values()].find((one) => operationName(one.name, operation) === name);
     return upstream && operationEntry(upstream, operation, this.shared.builtIns);
   }

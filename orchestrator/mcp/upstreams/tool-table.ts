@@ -1,5 +1,5 @@
 import type { ToolEntry } from '../../../registry/manifest.js';
-import { exposedName, namePrefix } from '../../../registry/upstream-names.js';
+import { exposedName, maxNameChars, namePrefix } from '../../../registry/upstream-names.js';
 import { portableSchema } from '../../../registry/upstream-schemas.js';
 import type { JudgedTool, Upstream } from './upstream.js';
 
@@ -45,7 +45,7 @@ export function buildToolTable(upstreams: Iterable<Upstream>, builtIns: BuiltIns
     for (const [original, judged] of upstream.tools) {
       const { description, title, inputSchema, annotations } = judged.definition;
       const name = exposedName(upstream.name, upstream.prefix, original, isTaken);
-      const inFull = [`${upstream.name}_${original}`, namePrefix(upstream.name) + original];
+      const inFull = [`${upstream.name}_${original}`, namePrefix(upstream.name) + original, upstream.prefix + original];
       table.set(name, {
         ...commonFields(upstream, builtIns),
         name,
@@ -62,6 +62,12 @@ export function buildToolTable(upstreams: Iterable<Upstream>, builtIns: BuiltIns
     }
   }
   return table;
+}
+
+/** A tool that is listed under a shortened name also answers to the whole one, which its own docs use. */
+export function findByFullName(table: ReadonlyMap<string, UpstreamEntry>, name: string): UpstreamEntry | undefined {
+  if (name.length <= maxNameChars) return undefined;
+  return [...table.values()].find(({ upstream, original }) => upstream.prefix + original === name);
 }
 
 export function operationEntry(upstream: Upstream, operation: Operation, builtIns: BuiltIns): UpstreamEntry {

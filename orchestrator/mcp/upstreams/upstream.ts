@@ -1,8 +1,10 @@
+import { resolve } from 'node:path';
 import { sha256 } from '../../../policy/audit-chain.js';
 import { compileWildcard } from '../../../policy/path-patterns.js';
 import { namePrefix } from '../../../registry/upstream-names.js';
 import { messageOf, ToolError } from '../../../sdk/errors.js';
 import { lazy } from '../../../servers/common/lazy.js';
+import { expandTilde } from '../../config/home.js';
 import type { DeclaredServer } from '../../config/servers/declared-server.js';
 import { log } from '../../log.js';
 import type { Services } from '../../pipeline/services.js';
@@ -127,12 +129,9 @@ export class Upstream {
   }
 
   /** A resource that a result links to need not be in any list. */
-  rememberLinks(content: unknown): void {
-    for (const block of Array.isArray(content) ? content : []) {
-      if (block?.type !== 'resource_link') continue;
-      if (this.linked.size >= maxListed) this.linked.clear();
-      this.linked.add(block.uri);
-    }
+  rememberLink(uri: string): void {
+    if (this.linked.size >= maxListed) this.linked.clear();
+    this.linked.add(uri);
   }
 
   /** Follows a resource until the result is called. */
@@ -158,22 +157,31 @@ export class Upstream {
   }
 
   private async address(): Promise<Address> {
-    const { installation, home } = this.host.services;
+    const { services, root } = this.host;
     const launch = this.declared.resolve();
     if (launch.type === 'stdio') return launch;
-    const login = installation.commandLine(home, ['mcp', 'login', this.name, '--workspace', this.host.root]);
-    return { ...launch, authAdvice: `Check the entry's headers, or have the user run: ${login}` };
+    const { authProviderFor } = await import('../oauth/provider.js');
+    const login = services.installation.commandLine(services.home, ['mcp', 'login', this.name, '--workspace', root]);
+    const authAdvice = `Check the entry's headers, or have the user run: ${login}`;
+    return { ...launch, authProvider: authProviderFor(services, launch), authAdvice };
   }
 
   private async prepare(connection: Connection, signal: AbortSignal): Promise<void> {
     const { name, instructions, capabilities } = connection.greeting;
-    if (name === 'gezel')
+    if (name === 'gezel' && !this.hasOwnGezelHome())
       throw new ToolError('it is a Gezel gateway, which Gezel never fronts. To use its toolsets, mount them.');
     this.watch(connection).catch(() => {});
     const tools = await fetchList(connection, 'tools', { signal });
     // A long list of resources must not hold up the first call.
     this.queueRefresh(connection, otherLists);
     this.update({ ...tools, instructions, offers: Object.keys(capabilities).sort() });
+  }
+
+  /** Such a child is another gateway. It starts no servers of its own, so no loop can form. */
+  private hasOwnGezelHome(): boolean {
+    const launch = this.declared.resolve();
+    const named = launch.type === 'stdio' && launch.env.GEZEL_HOME;
+    return Boolean(named && resolve(launch.cwd, expandTilde(named)) !== this.host.services.home.path);
   }
 
   private watch(connection: Connection): Promise<void> {
