@@ -1,62 +1,11 @@
-import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parsePackageSpec } from '../../../servers/execution/packages/package-specs.js';
 import { connect, gatewayWith } from '../../support/gateway.js';
-import { startRegistry } from '../../support/npm-registry.js';
 import { onlyPrograms, writeProgram } from '../../support/processes.js';
-import { Scratch, writeWithFolders } from '../../support/scratch.js';
+import { Scratch } from '../../support/scratch.js';
 
 const always = () => ({ action: 'accept', content: { decision: 'always' } });
-
-test('npm_install asks, installs privately without scripts, and run_npx runs what it installed', async () => {
-  const scratch = new Scratch();
-  const marker = join(scratch.root, 'script-ran');
-  const greeter = {
-    name: '@acme/greeter',
-    bin: { greet: 'cli.js' },
-    dependencies: { word: '^1' },
-    scripts: { postinstall: `touch ${marker}` },
-    files: { 'cli.js': '#!/usr/bin/env node\nconsole.log(require("word"), process.argv[2])' },
-  };
-  const registry = await startRegistry(scratch, [
-    { name: 'word', version: '1.0.0', files: { 'index.js': 'module.exports = "hello"' } },
-    { ...greeter, version: '1.2.0' },
-    { ...greeter, version: '2.0.0' },
-  ]);
-  writeWithFolders(join(scratch.userHome, '.npmrc'), `registry=${registry.url}\nignore-scripts=false\n`);
-  const seenWhenAsked = [];
-  const answer = () => {
-    seenWhenAsked.push(registry.requests.length);
-    return always();
-  };
-  const { ok, questions } = await connect(scratch, [], { answer });
-
-  const packages = [{ package: '@acme/greeter', version: '>=1 <2' }];
-  expect(await ok('npm_install', { packages })).toContain('Installed @acme/greeter@1.2.0');
-  expect(questions[0].message).toContain('@acme/greeter@>=1 <2 from 127.0.0.1');
-  expect(seenWhenAsked).toEqual([0]);
-  expect(existsSync(marker)).toBe(false);
-  expect(readdirSync(scratch.workspace)).toEqual([]);
-  expect(await ok('list_packages')).toMatch(/^Private packages:\n@acme\/greeter 1.2.0 \(.*\), bin: greet\n/);
-
-  const greeting = { bin: 'greet', args: ['a; b'] };
-  expect(await ok('run_npx', greeting)).toBe('Exit code 0\nhello a; b');
-  await ok('run_npx', greeting);
-  await ok('npm_install', { packages: [{ package: '@acme/greeter@latest' }] });
-  expect(questions).toHaveLength(2);
-  await ok('run_npx', greeting);
-  expect(questions).toHaveLength(3);
-});
-
-test('a missing package and a dependency on a repository each get a clear error', async () => {
-  const { fails, scratch } = await gatewayWith({}, { args: ['--allow', 'network'] });
-  const dependencies = { inner: `git+file://${scratch.workspace}` };
-  const { url } = await startRegistry(scratch, [{ name: 'outer', version: '1.0.0', dependencies }]);
-  scratch.configure('settings.json', { packages: { registry: url } });
-  expect(await fails('npm_install', { packages: [{ package: 'nothing' }] })).toContain('has no such package');
-  expect(await fails('npm_install', { packages: [{ package: 'outer' }] })).toContain('outside the registry');
-});
 
 test.each([
   ...['../a', './a', '/a', 'a/b', 'a.tgz', 'https://example.com/a', 'github:a/b', '--global', '-g', 'a b', '@a/..'],

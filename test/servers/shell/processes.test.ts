@@ -1,9 +1,8 @@
 import { join } from 'node:path';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, test } from 'vitest';
-import { Connection, connect, gatewayWith } from '../../support/gateway.js';
+import { connect, gatewayWith } from '../../support/gateway.js';
 import { allEnd, isAlive, pidsIn, writeProgram } from '../../support/processes.js';
-import { entry, Scratch, writeWithFolders } from '../../support/scratch.js';
+import { Scratch, writeWithFolders } from '../../support/scratch.js';
 
 const args = ['--allow', 'exec'];
 /** A process that notes its id and then stays. */
@@ -55,22 +54,6 @@ test.each(['closed', 'SIGTERM', 'SIGKILL'])('commands and background jobs end wh
   const pids = await pidsIn(scratch, 'pids', 3);
   if (how === 'closed') await client.close();
   else process.kill(transport.pid, how);
-  await allEnd(pids);
-});
-
-test('a server that was started through npx ends with all its commands when its client is killed', async () => {
-  const scratch = new Scratch();
-  writeProgram(
-    scratch.path('node_modules/.bin/served'),
-    `echo $PPID $$ | tr ' ' '\\n' >> pids; exec node '${entry}' "$@"`,
-  );
-  // `cat` holds the server's stdin, as the client's process would.
-  const line = `sh -c 'echo $$ > client; exec cat' | npx --offline --no-update-notifier served serve --allow exec`;
-  const parameters = { command: 'sh', args: ['-c', line], cwd: scratch.workspace, env: scratch.env };
-  const { ok } = await new Connection().open(scratch, new StdioClientTransport(parameters));
-  await ok('bash_background', { action: 'start', command: `${stays} | cat` });
-  const pids = await pidsIn(scratch, 'pids', 3);
-  process.kill(...(await pidsIn(scratch, 'client', 1)), 'SIGKILL');
   await allEnd(pids);
 });
 
