@@ -17,8 +17,11 @@ const widerKinds: Readonly<Record<string, readonly SymbolKind[]>> = {
 
 /** The last part of `Cart.add`, `Cart::add`, `Cart#add` or `Cart->add`. A private `#name` keeps its sign. */
 export function splitName(written: string): { owner: string; name: string } {
-  const parts = written.replace(/\(\)$/, '').split(/::|->|\\|\.|(?<=\w)#/);
-  return { name: parts.pop() ?? '', owner: parts.filter(Boolean).join('.') };
+  const parts = written
+    .replace(/\(\)$/, '')
+    .split(/::|->|\\|\.|(?<=\w)#/)
+    .filter(Boolean);
+  return { name: parts.pop() ?? written, owner: parts.join('.') };
 }
 
 export function answersTo(written: string): (definition: Definition) => boolean {

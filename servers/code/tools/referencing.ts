@@ -7,6 +7,7 @@ import { fitLines } from '../../common/text/search-report.js';
 import { symbolFacet } from '../facets.js';
 import type { Findings, ReferenceGroup } from '../references/reference.js';
 import { scriptReferences } from '../references/scripts.js';
+import { languageServerReferences } from '../references/servers.js';
 import { wordReferences } from '../references/words.js';
 import type { LocatedDefinition } from '../symbols/definition.js';
 import { definitionsNamed, describeMiss, splitName } from '../symbols/lookup.js';
@@ -91,12 +92,16 @@ async function findAll(
     findings.push(await scriptReferences(context, index, { name, definitions: inScripts, folder, mentions }));
   }
 
-  const families = new Set(others.map((definition) => familyOf(definition.path)));
+  const fromServers = await languageServerReferences(context, others);
   const mayUse = (file: string): boolean => {
     if (definitions.length === 0) return !isScript(file);
-    return families.has(familyOf(file)) || (inScripts.length > 0 && embedsScripts.test(file));
+    return fromServers.unanswered.has(familyOf(file)) || (inScripts.length > 0 && embedsScripts.test(file));
   };
-  return [...findings, await wordReferences(context, name, (await mentions()).filter(mayUse).filter(isWanted))];
+  return [
+    ...findings,
+    fromServers,
+    await wordReferences(context, name, (await mentions()).filter(mayUse).filter(isWanted)),
+  ];
 }
 
 /** Each group gets its share of `maxResults`, so that a much used one does not hide the others. */

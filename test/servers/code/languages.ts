@@ -39,6 +39,8 @@ namespace Shop { export function open() {} }
 exports.drain = queue => queue;
 module.exports = { start() {}, stop: function (now) {}, port: 80 };
 function* ids() {}
+const { low, range: [high = 9] } = limits,
+  step = 1;
 `,
   'store.py': `import os
 RETRIES = 3

@@ -53,5 +53,6 @@ test('without a compiler or a server, it matches words in code and says so', asy
   });
   const reply = await ok('find_references', { name: 'levy' });
   expect(reply).toContain('not exact: fell back to matching the word');
+  expect(await ok('find_references', { name: '::' })).toContain('No references to ::.');
   expect(placesIn(reply)).toEqual(['tax.rb:1', 'use.rb:3', 'use.rb:5']);
 });

@@ -8,6 +8,7 @@ const givesFunction = /[^=:\n]{1,120}[=:]\s*(?:async\b|function\b|class\b|[(<]|[
 /** The start of a line, up to the name of a top-level variable. */
 const topLevelStart = /^(?:export )?(?:declare )?(const|let|var) +$/;
 const longestStart = 24;
+const loadsModule = /^(\w+\(|await )?(require|import)\(/;
 
 export const javascriptRules: Rules = {
   function_declaration: named('function'),
@@ -79,19 +80,34 @@ function field(node: Node, nameField: string): Found | undefined {
   return name ? (boundTo(name, node.childForFieldName('value'), 'method') ?? { kind: 'property', name }) : undefined;
 }
 
-function variable(node: Node, { kind, text }: Surroundings): Found | undefined {
-  const { startIndex, startPosition } = node;
-  const mayBeTopLevel = (kind === undefined || kind === 'module') && startPosition.column <= longestStart;
-  const lineStart = mayBeTopLevel ? text.slice(startIndex - startPosition.column, startIndex) : '';
-  const keyword = (kind === 'module' ? lineStart.trimStart() : lineStart).match(topLevelStart)?.[1];
+function variable(node: Node, around: Surroundings): Found | Found[] | undefined {
+  const { text } = around;
+  const keyword = topLevelKeyword(node, around);
   if (!keyword && !mayGiveFunction(node, text)) return undefined;
   const name = node.childForFieldName('name');
-  if (name?.type !== 'identifier') return undefined;
+  if (!name) return undefined;
   const value = node.childForFieldName('value');
-  const bound = boundTo(name, value, 'function');
+  const bound = name.type === 'identifier' ? boundTo(name, value, 'function') : undefined;
   if (bound || !keyword) return bound;
-  const isImport = value && /^(\w+\()?require\(/.test(text.slice(value.startIndex, value.startIndex + 40));
-  return isImport ? undefined : { kind: keyword === 'const' ? 'constant' : 'variable', name };
+  if (value && loadsModule.test(text.slice(value.startIndex, value.startIndex + 40))) return undefined;
+  return boundNames(name).map((each) => ({ kind: keyword === 'const' ? 'constant' : 'variable', name: each }));
+}
+
+/** `const`, `let` or `var`, for a variable outside every block. */
+function topLevelKeyword(node: Node, { kind, text }: Surroundings): string | undefined {
+  if (kind !== undefined && kind !== 'module') return undefined;
+  const followsComma = /,\s*$/.test(text.slice(Math.max(0, node.startIndex - longestStart), node.startIndex));
+  const { startIndex, startPosition } = (followsComma && node.parent?.firstNamedChild) || node;
+  const lineStart =
+    startPosition.column <= longestStart ? text.slice(startIndex - startPosition.column, startIndex) : '';
+  return (kind === 'module' ? lineStart.trimStart() : lineStart).match(topLevelStart)?.[1];
+}
+
+/** Of `{ a, b: [c], d = 1 }`: a, c and d. */
+function boundNames(pattern: Node): Node[] {
+  if (pattern.type === 'identifier' || pattern.type === 'shorthand_property_identifier_pattern') return [pattern];
+  const target = pattern.childForFieldName('value') ?? pattern.childForFieldName('left');
+  return (target ? [target] : pattern.namedChildren).flatMap(boundNames);
 }
 
 /** Such as `exports.parse = function` and `Cart.prototype.add = function`. */
