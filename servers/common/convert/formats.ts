@@ -1,5 +1,5 @@
 /** Raise it when a converter's output changes, so that caches of that output start anew. */
-export const converterRevision = 2;
+export const converterRevision = 3;
 
 const extensionsByFormat = {
   docx: ['docx', 'docm', 'dotx', 'dotm'],

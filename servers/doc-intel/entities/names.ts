@@ -26,7 +26,7 @@ const placeholder =
 
 /** What programs and templates put where a name belongs. */
 export function isPlaceholder(name: string): boolean {
-  return placeholder.test(name);
+  return placeholder.test(name.replace(/^[([]|[)\]]$/g, ''));
 }
 
 /** Without case, accents and the dots of abbreviations. */

@@ -158,6 +158,45 @@ describe('PDF', () => {
     );
   });
 
+  test('borders tell merged and wrapped cells apart', async () => {
+    const level = (top, from = 70) => `${from} ${792 - top} ${370 - from} 0.5 re f\n`;
+    const upright = (left, from = 90) => `${left} ${792 - from} m ${left} 632 l S\n`;
+    const borders = [level(90), level(110, 170), level(130), level(160), upright(70), upright(170), upright(270, 110)];
+    const cells = [
+      [72, 114, 'Service'],
+      [260, 104, 'Fee'],
+      [172, 124, 'Monthly'],
+      [272, 124, 'Yearly'],
+      [72, 142, 'Hosting and'],
+      [72, 154, 'Backups'],
+      [272, 148, '900'],
+    ];
+    const page = [
+      textAt(72, 60, 'Before.'),
+      ...borders,
+      ...cells.map((cell) => textAt(...cell)),
+      textAt(72, 200, 'After.'),
+    ];
+    expect(await markdownOf('a.pdf', pdf([page.join('')]))).toContain(
+      'Before.\n\n| Service | Fee | ← |\n| --- | --- | --- |\n| ↑ | Monthly | Yearly |\n| Hosting and Backups |  | 900 |\n\nAfter.',
+    );
+  });
+
+  test('a cell of two lines stays in the row that it is centred on', async () => {
+    const cells = [
+      [72, 100, 'Item'],
+      [200, 100, 'Note'],
+      [72, 122, 'Rope'],
+      [200, 116, 'Made in'],
+      [200, 128, 'Kiel'],
+      [72, 144, 'Anchor'],
+      [200, 144, 'Heavy'],
+    ];
+    expect(await markdownOf('a.pdf', pdf([cells.map((cell) => textAt(...cell)).join('')]))).toContain(
+      '| Rope | Made in Kiel |\n| Anchor | Heavy |',
+    );
+  });
+
   test('a scan is an error, and a scanned page among others is marked', async () => {
     await expect(convert('a.pdf', pdf([scannedPage]))).rejects.toThrow(/^a\.pdf has no text layer: .*OCR/);
     expect(await markdownOf('a.pdf', pdf([textAt(72, 72, 'Cover'), scannedPage]))).toContain(

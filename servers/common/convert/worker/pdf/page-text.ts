@@ -3,7 +3,10 @@ import type { TextItem } from 'pdfjs-dist/types/src/display/api.js';
 import { oneLine } from '../../markdown.js';
 import { commentLine } from '../office/properties.js';
 import { withLettersRestored } from './glyphs.js';
-import type { Piece } from './lines.js';
+import { layersOf } from './layout.js';
+import { linesOf, type Piece } from './lines.js';
+import { type Rulings, readRulings } from './rulings.js';
+import { mayHoldTable } from './tables.js';
 import type { Tag } from './tags.js';
 
 /** The fields of pdf.js's annotations that are used here; it gives them no type. */
@@ -20,6 +23,7 @@ export interface PageText {
   readonly pieces: readonly Piece[];
   /** The page's structure, where the file records it. */
   readonly tags?: Tag;
+  readonly rulings?: Rulings;
   /** Filled-in form fields and comments, a line each. */
   readonly extras: readonly string[];
 }
@@ -40,7 +44,19 @@ export async function readPageText(page: PDFPageProxy): Promise<PageText> {
     else openMarks.push(item.id ?? openMarks.at(-1));
   }
   const annotations: Annotation[] = await page.getAnnotations().catch(() => []);
-  return { pieces, tags, extras: [...new Set(annotations.flatMap(describe))] };
+  return {
+    pieces,
+    tags,
+    rulings: await rulingsIfNeeded(page, pieces),
+    extras: [...new Set(annotations.flatMap(describe))],
+  };
+}
+
+/** They take longer to read than the text does, so a page with no text side by side goes without. */
+async function rulingsIfNeeded(page: PDFPageProxy, pieces: readonly Piece[]): Promise<Rulings | undefined> {
+  const [runs = []] = layersOf(pieces);
+  const angle = pieces.find(({ order }) => order === runs[0]?.order)?.angle ?? 0;
+  return mayHoldTable(linesOf(runs)) ? readRulings(page, angle).catch(() => undefined) : undefined;
 }
 
 /** Where the text is once the page is turned so that it runs from left to right. */

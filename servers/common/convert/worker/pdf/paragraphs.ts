@@ -1,10 +1,11 @@
 import { type Block, heading, listItem, prose } from '../../markdown.js';
 import { bullet, itemNumber, joinRuns, type Line, median, type Run } from './lines.js';
-import { tableAt } from './tables.js';
+import { tableAt, withStaggeredLinesJoined } from './tables.js';
 import type { Typography } from './typography.js';
 
 /** The headings, paragraphs, lists and tables in one stretch of a page. */
-export function blocksOf(lines: readonly Line[], typography: Typography): Block[] {
+export function blocksOf(stretch: readonly Line[], typography: Typography): Block[] {
+  const lines = withStaggeredLinesJoined(stretch, typography);
   const blocks: Block[] = [];
   let text: Run[] = [];
   const endText = (): void => {

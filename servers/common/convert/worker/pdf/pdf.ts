@@ -76,9 +76,10 @@ function whyNoText(bytes: Buffer, pages: readonly Page[], total: number): Unread
   );
 }
 
-function pageMarkdown({ pieces, tags, extras, fault }: Page, typography: Typography): string {
+function pageMarkdown({ pieces, tags, rulings, extras, fault }: Page, typography: Typography): string {
   if (fault) return `[This page is damaged: ${oneLine(fault)}]`;
-  const blocks = (tags && blocksByTags(tags, pieces, typography)) ?? blocksByLayout(pieces, typography);
+  const blocks =
+    (tags && blocksByTags(tags, pieces, typography, rulings)) ?? blocksByLayout(pieces, typography, rulings);
   const text = pieces.length > 0 ? joinBlocks(blocks) : '[No text layer on this page: it is blank, or scanned.]';
   return joinBlocks([text, ...extras.map((line) => listItem(line, 0))]);
 }

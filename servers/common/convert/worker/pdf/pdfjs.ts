@@ -2,10 +2,14 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { PDFDocumentLoadingTask } from 'pdfjs-dist';
 
+export function loadPdfjs(): Promise<typeof import('pdfjs-dist/legacy/build/pdf.mjs')> {
+  fillGapsOfNode20();
+  return import('pdfjs-dist/legacy/build/pdf.mjs');
+}
+
 /** Opens a PDF for its text alone. No script in it runs, and nothing is fetched. */
 export async function openPdf(bytes: Buffer, password: string | undefined): Promise<PDFDocumentLoadingTask> {
-  fillGapsOfNode20();
-  const { getDocument, VerbosityLevel } = await import('pdfjs-dist/legacy/build/pdf.mjs');
+  const { getDocument, VerbosityLevel } = await loadPdfjs();
   const folder = dirname(createRequire(import.meta.url).resolve('pdfjs-dist/package.json'));
   return getDocument({
     // A copy, since pdf.js takes the memory over.
@@ -14,6 +18,8 @@ export async function openPdf(bytes: Buffer, password: string | undefined): Prom
     cMapUrl: `${join(folder, 'cmaps')}/`,
     standardFontDataUrl: `${join(folder, 'standard_fonts')}/`,
     disableFontFace: true,
+    // Pictures are skipped when a page is searched for the borders of tables.
+    maxImageSize: 0,
     verbosity: VerbosityLevel.ERRORS,
   });
 }

@@ -1,8 +1,13 @@
 import { markdownTable, mergedLeft } from '../../markdown-table.js';
-import { bullet, itemNumber, type Line, median, type Run } from './lines.js';
+import { bullet, itemNumber, joinRuns, type Line, median, type Run } from './lines.js';
+import type { Typography } from './typography.js';
 
 /** Rows further apart than this many font sizes belong to different tables. */
 const widestRowGap = 3.6;
+
+/** In font sizes. Lines that follow each other in one cell stand further apart. */
+const staggerGap = 0.85;
+const tallestBand = 7;
 
 interface Column {
   left: number;
@@ -22,6 +27,41 @@ export function tableAt(lines: readonly Line[], start: number): { markdown: stri
   const operators = cells.filter(({ text }) => /^[=∑∫∏(){}[\]]$|^= /.test(text)).length;
   if (covered * 4 > cells.length || operators * 8 > cells.length || !linesUp(withCells)) return undefined;
   return { markdown: markdownTable(joinWrappedRows(rows, columns)), end: start + rows.length };
+}
+
+/**
+ * Where cells are centred in their row, one of two lines stands half a line above and below its neighbours. Such lines
+ * are made one, with each cell's text joined.
+ */
+export function withStaggeredLinesJoined(lines: readonly Line[], typography: Typography): Line[] {
+  const bands: Line[][] = [];
+  for (const [index, line] of lines.entries()) {
+    if (gapAbove(lines, index) < staggerGap) bands.at(-1)?.push(line);
+    else bands.push([line]);
+  }
+  return bands.flatMap((band) => {
+    const columns = band.length > 2 && band.length <= tallestBand ? columnsOf(band) : [];
+    const runs = band.flat();
+    if (columns.length < 2 || runs.some(({ size }) => Math.abs(size - (runs[0]?.size ?? 0)) > 0.1 * size)) return band;
+    const y = median(runs.map((run) => run.y));
+    const cells = columns.map((column) => {
+      const inside = runs.filter((run) => overlaps(run, column));
+      const text = inside.reduce((joined, run) => typography.join(joined, run.text), '').trim();
+      return { ...joinRuns(inside), ...column, text, y };
+    });
+    return [cells];
+  });
+}
+
+/** For rows whose cells are known, but not the column of each. */
+export function alignedTable(rows: readonly Line[]): string {
+  const columns = columnsOf(rows);
+  return markdownTable(rows.map((row) => cellsOf(row, columns)));
+}
+
+/** Whether text stands side by side more than once. A running head does so on one line. */
+export function mayHoldTable(lines: readonly Line[]): boolean {
+  return lines.filter((line, index) => hasCells(line) || gapAbove(lines, index) < staggerGap).length > 1;
 }
 
 function hasCells(line: Line | undefined): boolean {

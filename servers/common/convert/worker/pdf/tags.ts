@@ -1,8 +1,11 @@
 import { type Block, heading, image, listItem } from '../../markdown.js';
 import { markdownTable, placeCells } from '../../markdown-table.js';
 import { blocksByLayout, layersOf, lengthOf } from './layout.js';
-import { joinRuns, linesOf, type Piece } from './lines.js';
+import { joinRuns, linesOf, type Piece, type Run } from './lines.js';
 import { asListItem } from './paragraphs.js';
+import { ruledTables } from './ruled-tables.js';
+import type { Rulings } from './rulings.js';
+import { alignedTable } from './tables.js';
 import type { Typography } from './typography.js';
 
 /** Tags that cover less of a page's text than this are ignored. */
@@ -20,8 +23,13 @@ export interface Tag {
 }
 
 /** Takes headings, lists, tables and the reading order from the tags. Nothing, if they cannot be relied on. */
-export function blocksByTags(root: Tag, pieces: readonly Piece[], typography: Typography): Block[] | undefined {
-  const page = new TaggedPage(pieces, typography);
+export function blocksByTags(
+  root: Tag,
+  pieces: readonly Piece[],
+  typography: Typography,
+  rulings: Rulings | undefined,
+): Block[] | undefined {
+  const page = new TaggedPage(pieces, typography, rulings);
   const tagged = new Set(page.piecesIn(root));
   if (lengthOf([...tagged]) < leastCoverage * lengthOf(pieces)) return undefined;
   // Running heads and feet have no tags.
@@ -37,6 +45,7 @@ class TaggedPage {
   constructor(
     pieces: readonly Piece[],
     private readonly typography: Typography,
+    private readonly rulings: Rulings | undefined,
   ) {
     for (const piece of pieces) {
       if (piece.mark === undefined) continue;
@@ -94,16 +103,30 @@ class TaggedPage {
     const cells = rows.flat();
     // Such a table only arranges other content.
     if (cells.length <= rows.length || cells.some((cell) => holds(cell, /^(Table|H\d)$/))) return undefined;
-    // pdf.js leaves out cells that hold nothing, so a row that falls short has to be lined up by its layout.
     const grid = placeCells(
       rows.map((row) =>
         row.map((cell) => ({ text: this.textIn(cell), columns: cell.colSpan ?? 1, rows: cell.rowSpan ?? 1 })),
       ),
     );
-    if (grid.some((row) => row.length !== grid[0]?.length))
-      return blocksByLayout(this.piecesIn(table), this.typography);
+    const isWhole = grid.every((row) => row.length === grid[0]?.length);
     const others = table.children?.filter((child) => !holds(child, /^TR$/));
-    return [...this.blocksIn({ children: others }, 0), { text: markdownTable(grid) }];
+    return [
+      ...this.blocksIn({ children: others }, 0),
+      ...(isWhole ? [{ text: markdownTable(grid) }] : this.tableWithGaps(rows)),
+    ];
+  }
+
+  /** pdf.js leaves out cells that hold nothing, so the others are lined up by their borders or their places. */
+  private tableWithGaps(rows: readonly (readonly Tag[])[]): Block[] {
+    const { rulings, typography } = this;
+    const pieces = this.piecesIn({ children: rows.flat() });
+    if (rulings && ruledTables(rulings, pieces, typography).length > 0)
+      return blocksByLayout(pieces, typography, rulings);
+    const asRun = (cell: Tag): Run[] => {
+      const inside = this.piecesIn(cell);
+      return inside.length > 0 ? [{ ...joinRuns(inside), text: this.textIn(cell) }] : [];
+    };
+    return [{ text: alignedTable(rows.map((row) => row.flatMap(asRun))) }];
   }
 
   private textIn(tag: Tag): string {
