@@ -1,0 +1,54 @@
+import { withoutCodeBlocks } from './markdown.js';
+import { capturesOf, compile } from './patterns.js';
+import { type CheckResult, missing, passUnless, some } from './result.js';
+import { resolveRelative, type WorkspaceLike } from './workspace.js';
+
+export interface CitationOptions {
+  /** Its first group is the cited path. The default finds links, backticked paths and `(source: path)`. */
+  pattern?: string;
+  flags?: string;
+  minCitations?: number;
+  /** The only paths and URLs that may be cited. Without it, any workspace file and any URL may. */
+  corpus?: readonly string[];
+}
+
+/** In backticks only a name with a folder counts, since `console.log` looks just like a file. */
+const usualCitations =
+  /\]\(\s*(?:<([^>\n]+)>|(?!#|mailto:)([^)\s]+))|\(source:\s*`?([^)`[\]\n]+?)`?\s*\)|`((?:[\w.@-]+\/)+[\w.@-]+\.[a-z]\w{0,7})(?:[:#][\w:-]*)?`/i;
+
+/** A path counts from the workspace root or from the citing file. URLs are not fetched. */
+export async function citationsResolve(
+  ws: WorkspaceLike,
+  file: string,
+  options: CitationOptions = {},
+): Promise<CheckResult & { resolved: string[]; unresolved: string[]; urls: string[] }> {
+  const { pattern, flags = 'gi', minCitations = 1, corpus } = options;
+  const text = await ws.read(file);
+  if (text === null) return { ...missing(file), resolved: [], unresolved: [], urls: [] };
+  const found = pattern
+    ? capturesOf(text, compile(pattern, flags))
+    : capturesOf(withoutCodeBlocks(text), usualCitations);
+  const cited = [...new Set(found.map((citation) => citation.trim().replace(/(?<!\/\/[^/]*):\d+([:-]\d+)?$/, '')))];
+  const files = await ws.list();
+  const exists = (path: string | null): boolean =>
+    path !== null &&
+    (corpus?.some((entry) => resolveRelative('', entry) === path) ?? true) &&
+    files.some((other) => other === path || other.startsWith(`${path}/`));
+
+  const urls = cited.filter((citation) => /^https?:\/\//i.test(citation));
+  const paths = cited.filter((citation) => !urls.includes(citation));
+  const resolved = paths.filter((path) => exists(resolveRelative('', path)) || exists(resolveRelative(file, path)));
+  const unresolved = [
+    ...paths.filter((path) => !resolved.includes(path)),
+    ...urls.filter((url) => corpus && !corpus.includes(url)),
+  ];
+  const problems = [
+    ...(unresolved.length > 0
+      ? [`${file} cites sources that are not there: ${some(unresolved)}. Fix or remove them.`]
+      : []),
+    ...(cited.length < minCitations
+      ? [`${file} has ${cited.length} citations and needs at least ${minCitations}.`]
+      : []),
+  ];
+  return { ...passUnless(problems, `The ${cited.length} citations in ${file} resolve.`), resolved, unresolved, urls };
+}

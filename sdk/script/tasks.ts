@@ -1,0 +1,47 @@
+export interface TaskStep {
+  id: string;
+  name: string;
+  description?: string;
+  status: 'pending' | 'active' | 'complete';
+  isActive: boolean;
+  completedAt?: string;
+  attemptCount?: number;
+  terminal?: boolean;
+}
+
+export interface TaskNote {
+  id: string;
+  at: string;
+  author: { kind: 'user' } | { kind: 'gezel'; gezelId: string; name: string };
+  stepId?: string;
+  text: string;
+}
+
+export interface TaskRecord {
+  ref: string;
+  projectId: string;
+  num: number;
+  title: string;
+  status: 'draft' | 'active' | 'paused' | 'complete' | 'canceled';
+  [field: string]: unknown;
+}
+
+export interface TaskAdvance {
+  status: 'advanced' | 'held';
+  task: TaskRecord;
+  gate?: { message: string; attempt: number; maxAttempts: number; paused: boolean };
+}
+
+/** A `ref` is `"<num>"` or `"<projectId>/<num>"`. */
+export interface TaskApi {
+  get(ref: string): Promise<TaskRecord>;
+  steps(ref: string): Promise<TaskStep[]>;
+  currentStep(ref: string): Promise<TaskStep | null>;
+  update(ref: string, patch: Record<string, unknown>): Promise<TaskRecord>;
+  create(request: Record<string, unknown>): Promise<TaskRecord>;
+  advance(ref: string, nextStepId?: string): Promise<TaskAdvance>;
+  writeNotes(ref: string, text: string, stepId?: string): Promise<void>;
+  appendNote(ref: string, text: string, stepId?: string): Promise<TaskNote>;
+  readNotes(ref: string, stepId?: string): Promise<string>;
+  deleteNote(ref: string, noteId: string): Promise<TaskNote | null>;
+}
