@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { sha256 } from '../policy/audit-chain.js';
 import { buildManifest } from './build-manifest.js';
+import { buildSandbox } from './build-sandbox.js';
 import { buildWorkers } from './build-workers.js';
 import { root } from './root.js';
 import { warmCodeCache } from './warm-code-cache.js';
@@ -61,7 +62,7 @@ async function writeBundle(): Promise<string> {
 
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
-const [hash, manifest] = await Promise.all([writeBundle(), buildManifest(), buildWorkers(dist)]);
+const [hash, manifest] = await Promise.all([writeBundle(), buildManifest(), buildWorkers(dist), buildSandbox(dist)]);
 writeFileSync(join(dist, 'manifest.json'), JSON.stringify(manifest));
 await build({
   ...common,

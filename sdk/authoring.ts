@@ -12,6 +12,7 @@ export * from './net.js';
 export * from './output.js';
 export * from './projects.js';
 export * from './schemas.js';
+export * from './scripts.js';
 export * from './servers.js';
 export * from './settings.js';
 export * from './tool.js';

@@ -8,6 +8,7 @@ import type { Models } from './model.js';
 import type { Network } from './net.js';
 import type { RichOutput, ToolOutput } from './output.js';
 import type { Projects } from './projects.js';
+import type { Scripts } from './scripts.js';
 import type { Servers } from './servers.js';
 import type { Configuration } from './settings.js';
 import type { Workers } from './workers.js';
@@ -25,6 +26,7 @@ export interface Context {
   readonly workers: Workers;
   readonly model: Models;
   readonly exec: Exec;
+  readonly scripts: Scripts;
   readonly settings: Configuration;
   readonly call: CallIdentity;
   readonly projects: Projects;

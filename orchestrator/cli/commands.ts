@@ -16,6 +16,7 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   policy: async () => (await import('./commands/call.js')).policy,
   history: async () => (await import('./commands/history.js')).history,
   undo: async () => (await import('./commands/undo.js')).undo,
+  script: async () => (await import('./commands/script.js')).script,
   mcp: async () => (await import('./commands/mcp.js')).mcp,
   trust: async () => (await import('./commands/trust.js')).trust,
   secret: async () => (await import('./commands/secret.js')).secret,

@@ -97,6 +97,8 @@ export const checks: Readonly<Record<string, (invocation: Invocation) => Finding
 
   models: async ({ services }) => (await import('../host/model/model-checks.js')).checkModels(services),
 
+  sandbox: async () => (await import('../scripts/sandbox-check.js')).checkSandbox(),
+
   servers: async (invocation) => (await import('./servers/doctor.js')).checkServers(invocation),
 
   secrets: async (invocation) => (await import('./servers/doctor.js')).checkSecrets(invocation),

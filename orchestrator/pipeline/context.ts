@@ -8,6 +8,7 @@ import type { Inventory } from '../../sdk/inventory.js';
 import type { Models } from '../../sdk/model.js';
 import type { Network } from '../../sdk/net.js';
 import type { Projects } from '../../sdk/projects.js';
+import type { Scripts } from '../../sdk/scripts.js';
 import type { Servers } from '../../sdk/servers.js';
 import type { Configuration } from '../../sdk/settings.js';
 import type { Workers } from '../../sdk/workers.js';
@@ -21,6 +22,7 @@ import { networkFor } from '../host/net/call-network.js';
 import { workersFor } from '../host/workers/call-workers.js';
 import { realFolder } from '../host/workspaces.js';
 import { serversFor } from '../mcp/upstreams/summaries.js';
+import { scriptsFor } from '../scripts/call-scripts.js';
 import { newId } from '../store/ids.js';
 import type { AdmittedCall } from './admission.js';
 import { recordArea, workspaceArea } from './areas.js';
@@ -84,6 +86,10 @@ export class CallContext implements Context {
 
   get exec(): Exec {
     return execFor(this.services, this.admitted);
+  }
+
+  get scripts(): Scripts {
+    return scriptsFor({ services: this.services, admitted: this.admitted, context: this });
   }
 
   get settings(): Configuration {

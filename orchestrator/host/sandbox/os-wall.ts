@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { bubblewrapArguments, type Confinement, seatbeltProfile } from '../../../policy/sandbox-profiles.js';
 import { messageOf } from '../../../sdk/errors.js';
 import { shorten } from '../../../sdk/wording.js';
+import { lazy } from '../../../servers/common/lazy.js';
 import { findProgram } from '../programs.js';
 import type { CommandLine } from './limits.js';
 
@@ -41,6 +42,9 @@ export async function probeWall(): Promise<OsWall | NoWall> {
     return { kind: 'none', advice: `${wall.kind} does not work here (${complaintOf(error)}). ${fix}` };
   }
 }
+
+/** The probe's result, which holds for the life of this process. */
+export const probedWall: () => Promise<OsWall | NoWall> = lazy(probeWall);
 
 /** What has to be readable for a program to start: itself, and the libraries that were installed with it. */
 export function filesOfProgram(program: string): string[] {

@@ -1,0 +1,153 @@
+import { existsSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import * as z from 'zod';
+import { relativeInside } from '../../../policy/wall.js';
+import { messageOf, ToolError } from '../../../sdk/errors.js';
+import { textOf } from '../../../sdk/output.js';
+import { type ListedScript, longestScriptMs, scriptScopes } from '../../../sdk/scripts.js';
+import { didYouMean } from '../../../sdk/wording.js';
+import { decodeUnicode } from '../../../servers/common/text/unicode.js';
+import { parseJsonc } from '../../config/jsonc.js';
+import { showControlCharacters } from '../../pipeline/approval-text.js';
+import type { CallResult } from '../../pipeline/call.js';
+import { writeEditorTypes } from '../../scripts/authoring/editor-types.js';
+import { templateNames, templates } from '../../scripts/authoring/templates.js';
+import { scriptName } from '../../scripts/source/meta-schema.js';
+import { scriptExtensions } from '../../scripts/source/specifiers.js';
+import { type Command, type Report, UsageError } from '../command.js';
+import { callInForeground } from '../foreground-call.js';
+import { type Invocation, oneOf } from '../invocation.js';
+import { formatTable } from '../table.js';
+
+const actions = { new: create, check, list, run };
+
+const runResult = z.object({
+  runId: z.string().optional(),
+  status: z.enum(['ok', 'error']),
+  output: z.unknown().optional(),
+  error: z.string().optional(),
+  logs: z.string().optional(),
+});
+
+export const script: Command = {
+  usage: [
+    `script new NAME [--template ${templateNames.join('|')}] [--scope user]  Start a script, with types for your editor`,
+    'script check NAME|FILE  Check its meta, syntax, imports and capabilities, without running it',
+    "script list  List the project's, your own and the standard scripts",
+    "script run NAME|FILE [--input 'JSON'|-] [--timeout SECONDS]  Run a script in the sandbox",
+  ],
+  options: {
+    template: { type: 'string' },
+    scope: { type: 'string' },
+    input: { type: 'string' },
+    timeout: { type: 'string' },
+  },
+  maxArguments: 2,
+  run(invocation) {
+    const action = invocation.argument(0, 'new, check, list or run');
+    return actions[oneOf(action, ['new', 'check', 'list', 'run'], 'gezel script')](invocation);
+  },
+};
+
+function create(invocation: Invocation): Report {
+  const name = invocation.argument(1, 'NAME').replace(/\.ts$/, '');
+  if (!scriptName.test(name)) throw new UsageError("A script's name is a letter, then letters, digits, _ or -.");
+  const template = templates[invocation.choice('template', templateNames) ?? 'action'];
+  const folder = folderOf(invocation, invocation.choice('scope', ['project', 'user']) ?? 'project');
+  const taken = fileIn(folder, name);
+  if (taken) throw new ToolError(`${taken} already exists. Edit it, or pick another name.`);
+  const path = join(folder, `${name}.ts`);
+  writeEditorTypes(invocation.services, folder);
+  writeFileSync(path, template(name), { flag: 'wx' });
+  return { json: { name, path }, text: `Created ${path}\nRun it with: gezel script run ${name}` };
+}
+
+async function check(invocation: Invocation): Promise<Report> {
+  const { checkScriptFile } = await import('../../scripts/authoring/check-file.js');
+  const target = invocation.argument(1, 'NAME or FILE');
+  const path = fileNamed(target) ?? (await storedFile(invocation, target));
+  const { errors, warnings, meta } = await checkScriptFile(invocation.services.installation, path);
+  const ok = errors.length === 0;
+  const lines = [...errors, ...warnings.map((warning) => `Warning: ${warning}`), ...(ok ? [`${path} is sound.`] : [])];
+  return { json: { ok, path, errors, warnings, meta }, text: showControlCharacters(lines.join('\n')), failed: !ok };
+}
+
+async function list(invocation: Invocation): Promise<Report> {
+  const scripts = await listed(invocation);
+  const rows = scripts.map(({ name, scope, meta, problem }) => [
+    name,
+    scope,
+    meta ? (meta.kind ?? 'action') : 'broken',
+    meta?.description ?? problem ?? '',
+  ]);
+  return { json: scripts.map(({ meta, ...script }) => ({ ...meta, ...script })), text: formatTable(rows) };
+}
+
+async function run(invocation: Invocation): Promise<Report> {
+  const seconds = invocation.integer('timeout', 1, longestScriptMs / 1000);
+  const { outcome, output: reply } = await callTool(invocation, 'run_installed_script', {
+    ...argumentsFor(invocation, invocation.argument(1, 'NAME or FILE')),
+    input: await inputOf(invocation),
+    timeoutMs: seconds && seconds * 1000,
+  });
+  const text = textOf(reply);
+  const result = runResult.parse(text.startsWith('{"runId"') ? JSON.parse(text) : { status: 'error', error: text });
+  if (invocation.flag('json')) return { json: result, text: '', failed: outcome !== 'ok' };
+
+  const { runId, output, error, logs = '' } = result;
+  process.stderr.write(showControlCharacters(logs));
+  if (error !== undefined) throw new ToolError(showControlCharacters(runId ? `${error} (${runId})` : error));
+  process.stderr.write(`Finished as ${runId}.\n`);
+  return { json: result, text: JSON.stringify(output, null, 2) ?? '' };
+}
+
+/** No tool reads outside the workspace, so a file from there goes as source. */
+function argumentsFor(invocation: Invocation, target: string): object {
+  const file = fileNamed(target);
+  if (!file) return { name: target, scope: invocation.choice('scope', scriptScopes) };
+  const inside = relativeInside(invocation.workspace.root, file);
+  if (inside !== undefined && !invocation.workspace.wall.isSealed(inside)) return { name: `./${inside}` };
+  return { name: basename(file), source: decodeUnicode(readFileSync(file)).text };
+}
+
+async function inputOf(invocation: Invocation): Promise<Record<string, unknown> | undefined> {
+  const given = invocation.text('input');
+  const text = given === '-' ? decodeUnicode(await buffer(process.stdin)).text : given;
+  try {
+    return text === undefined ? undefined : parseJsonc(text, z.record(z.string(), z.unknown()), '--input');
+  } catch (error) {
+    throw new UsageError(`${messageOf(error)} Give a JSON object, such as '{"path": "README.md"}'.`);
+  }
+}
+
+async function listed(invocation: Invocation): Promise<ListedScript[]> {
+  const { outcome, output } = await callTool(invocation, 'list_scripts', { json: true });
+  if (outcome !== 'ok') throw new ToolError(textOf(output));
+  return JSON.parse(textOf(output));
+}
+
+function callTool({ services, caller }: Invocation, tool: string, args: object): Promise<CallResult> {
+  return callInForeground(services, { caller: { ...caller, takesWholeOutput: true }, tool, arguments: args });
+}
+
+/** A name has neither a dot nor a slash. */
+function fileNamed(target: string): string | undefined {
+  if (scriptName.test(target) || !statSync(target, { throwIfNoEntry: false })?.isFile()) return undefined;
+  return join(realpathSync.native(dirname(target)), basename(target));
+}
+
+async function storedFile(invocation: Invocation, name: string): Promise<string> {
+  const found = fileIn(folderOf(invocation, 'project'), name) ?? fileIn(folderOf(invocation, 'user'), name);
+  if (found) return found;
+  const names = (await listed(invocation)).filter(({ scope }) => scope !== 'standard').map((stored) => stored.name);
+  throw new ToolError(`No file, and no script of yours or the project's, is named ${name}.${didYouMean(name, names)}`);
+}
+
+function fileIn(folder: string, name: string): string | undefined {
+  return scriptExtensions.map((extension) => join(folder, name + extension)).find((path) => existsSync(path));
+}
+
+function folderOf({ services, workspace }: Invocation, scope: 'project' | 'user'): string {
+  return scope === 'project' ? workspace.wallOf('scripts').root : services.home.folder('scripts');
+}

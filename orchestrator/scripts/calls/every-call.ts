@@ -1,0 +1,6 @@
+import { fileCalls } from './file-calls.js';
+import type { HostCalls } from './host-call.js';
+import { serviceCalls } from './service-calls.js';
+
+/** The methods of the `gezel` object, by the names that `sdk/script/gezel.ts` sends. */
+export const hostCalls: HostCalls = { ...fileCalls, ...serviceCalls };

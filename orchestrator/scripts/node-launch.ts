@@ -1,0 +1,77 @@
+import { existsSync, mkdtempSync, realpathSync } from 'node:fs';
+import { chmod, readdir, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Confinement } from '../../policy/sandbox-profiles.js';
+import type { Installation } from '../config/installation.js';
+import type { Launch } from '../host/exec/process-tree.js';
+import { type CommandLine, withLimits } from '../host/sandbox/limits.js';
+import { filesOfProgram, type NoWall, type OsWall } from '../host/sandbox/os-wall.js';
+import type { Workspace } from '../host/workspaces.js';
+import { guestFolder } from './source/shipped.js';
+
+/** What Node needs besides its heap: code, thread stacks, and on Node 24 and later a large reservation. */
+const overheadMegabytes = Number.parseInt(process.versions.node, 10) >= 24 ? 896 : 384;
+
+export type Guest = 'node-script' | 'node-program' | 'quickjs-script';
+
+/** One of our guest programs in a Node that has the permission model on, inside the wall if there is one. */
+export function sandboxedNode(
+  installation: Installation,
+  guest: Guest,
+  wall: OsWall | NoWall,
+  confinement: Confinement,
+  memoryMegabytes: number,
+): Launch {
+  const { cwd, env, overlay } = confinement;
+  const guests = realpathSync.native(guestFolder(installation));
+  const writable = [...confinement.writable, ...(overlay ? [overlay.folder] : [])];
+  const knows = (flag: string): boolean => process.allowedNodeEnvironmentFlags.has(flag);
+  const args = [
+    knows('--permission') ? '--permission' : '--experimental-permission',
+    ...outermost([guests, ...confinement.readable, ...writable]).map((path) => `--allow-fs-read=${path}`),
+    ...outermost(writable).map((path) => `--allow-fs-write=${path}`),
+    // node:sqlite opens files without asking the permission model.
+    ...(knows('--experimental-sqlite') ? ['--no-experimental-sqlite'] : []),
+    ...['--experimental-vm-modules', '--no-warnings', `--max-old-space-size=${memoryMegabytes}`],
+    join(guests, `${guest}.cjs`),
+  ];
+  const node: CommandLine = { program: realpathSync.native(process.execPath), args, env };
+  const readable = [...filesOfProgram(node.program), guests, ...confinement.readable];
+  const confined = wall.kind === 'none' ? node : wall.confine(node, { ...confinement, readable });
+  const limited = withLimits(confined, memoryMegabytes + overheadMegabytes);
+  return { ...limited, env: limited.env ?? {}, cwd };
+}
+
+/** The project's private package folder, if anything was installed there. */
+export function packagesOf(workspace: Workspace): string | undefined {
+  const { root } = workspace.wallOf('packages');
+  return existsSync(join(root, 'node_modules')) ? root : undefined;
+}
+
+export async function withScratchFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'gezel-script-')));
+  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  try {
+    return await work(folder);
+  } finally {
+    await remove().catch(() => unlock(folder).then(remove));
+  }
+}
+
+export function outOfMemoryAdvice(evidence: string, memoryMegabytes: number): string | undefined {
+  const signs = /out of memory|allocation failed|Failed to allocate memory|bad_alloc|Fatal process OOM/i;
+  if (!signs.test(evidence)) return undefined;
+  return `The script ran out of memory (${memoryMegabytes} MB). Work in smaller pieces, or raise scripts.memoryMegabytes in settings.json.`;
+}
+
+/** An overlay leaves a folder without any permissions, and so may a script. */
+async function unlock(folder: string): Promise<void> {
+  await chmod(folder, 0o700);
+  for (const entry of await readdir(folder, { withFileTypes: true }))
+    if (entry.isDirectory()) await unlock(join(folder, entry.name));
+}
+
+function outermost(paths: readonly string[]): string[] {
+  return [...new Set(paths)].filter((path) => !paths.some((other) => path.startsWith(join(other, '/'))));
+}

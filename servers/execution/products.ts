@@ -1,0 +1,34 @@
+import { count, formatBytes, messageOf, ToolError } from '../../sdk/authoring.js';
+import { checkSyntax } from '../common/syntax/check-syntax.js';
+import { decodeText, detectCharset } from '../common/text/charset.js';
+
+/** Says what a derived file holds. Throws if it is empty, or does not parse as its name says it should. */
+export async function describeProduct(path: string, content: Buffer): Promise<string> {
+  if (content.length === 0) throw new ToolError(`The script left ${path} empty.`);
+  const text = (await detectCharset(content)) && (await decodeText(content, path)).text;
+  try {
+    const findings = text === undefined ? [] : await findingsOn(path, text);
+    return `Derived ${path} (${[formatBytes(content.length), ...findings].join(', ')}).`;
+  } catch (error) {
+    throw new ToolError(`The script wrote ${path}, but it does not parse: ${messageOf(error).replace(/\.$/, '')}.`);
+  }
+}
+
+async function findingsOn(path: string, text: string): Promise<string[]> {
+  if (/\.[ct]sv$/i.test(path)) {
+    const { parse } = await import('csv-parse/sync');
+    const dialect = /\.tsv$/i.test(path) ? { delimiter: '\t', relax_quotes: true } : {};
+    const rows = parse(text, { ...dialect, skip_empty_lines: true });
+    return [`${count(rows.length, 'row')} of ${count(rows[0]?.length ?? 0, 'column')}`];
+  }
+  if (/\.(jsonl|ndjson)$/i.test(path)) {
+    const lines = text.split('\n').filter((line) => line.trim() !== '');
+    return [count(lines.map((line) => JSON.parse(line)).length, 'record')];
+  }
+  const checks = await checkSyntax(path, text);
+  const problem = checks.find((check) => check.problem)?.problem;
+  if (problem) throw new Error(`${problem.line ? `line ${problem.line}: ` : ''}${problem.message}`);
+  if (!/\.json$/i.test(path)) return checks.map(({ name }) => name);
+  const value: unknown = JSON.parse(text);
+  return [Array.isArray(value) ? `a JSON list of ${count(value.length, 'item')}` : 'valid JSON'];
+}
