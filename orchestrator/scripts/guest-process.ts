@@ -16,6 +16,8 @@ const maxOutputChars = 8 * 1024 ** 2;
 /** Room for the largest file, as JSON. */
 const maxMessageBytes = 128 * 1024 ** 2;
 const maxErrorChars = 4000;
+/** A script can act on a reply just before we learn that it was delivered. */
+const maxUndeliveredCalls = 2 * maxOpenCalls;
 
 const guestMessage: z.ZodType<GuestMessage> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('call'), id: z.int(), method: z.string().max(100), args: z.looseObject({}) }),
@@ -91,7 +93,7 @@ class GuestProcess {
     const message = parseMessage(line);
     if (message?.type === 'log') this.log(Buffer.from(`${message.text}\n`), line.length);
     else if (message?.type === 'failed') this.stop(this.explain(message.message, message.stack));
-    else if (message?.type === 'call' && this.openCalls < maxOpenCalls) this.reply(message);
+    else if (message?.type === 'call' && this.openCalls < maxUndeliveredCalls) this.reply(message);
     else if (message?.type !== 'output' || this.stamped)
       this.stop('The script wrote to the channel that the SDK uses.');
     else if (line.length <= maxOutputChars) this.stamped = message;
@@ -101,10 +103,8 @@ class GuestProcess {
   private async reply({ id, method, args }: Extract<GuestMessage, { type: 'call' }>): Promise<void> {
     this.openCalls++;
     const reply: Reply = { id, ...(await this.answer(method, { ...args })) };
-    this.openCalls--;
     const { stdin } = this.tree;
-    if (stdin.writableLength > maxOpenCalls * maxMessageBytes) this.stop('The script does not read its replies.');
-    else if (stdin.writable) stdin.write(`${JSON.stringify(reply)}\n`);
+    if (stdin.writable) stdin.write(`${JSON.stringify(reply)}\n`, () => this.openCalls--);
   }
 
   private log(bytes: Buffer, cost: number): void {

@@ -61,7 +61,7 @@ export const deriveFile = defineTool({
   async run({ script, outputPath, timeoutMs }, context) {
     let summary = '';
     async function check(content: Buffer): Promise<void> {
-      summary = await describeProduct(outputPath, content);
+      summary = await describeProduct(outputPath, content, context.workers);
     }
     const text = await report(context, { code: { source: script }, product: { path: outputPath, check } }, timeoutMs);
     return `${summary}\n${text}`;

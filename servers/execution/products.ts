@@ -1,20 +1,20 @@
-import { count, formatBytes, messageOf, ToolError } from '../../sdk/authoring.js';
+import { count, formatBytes, messageOf, ToolError, type Workers } from '../../sdk/authoring.js';
 import { checkSyntax } from '../common/syntax/check-syntax.js';
 import { decodeText, detectCharset } from '../common/text/charset.js';
 
 /** Says what a derived file holds. Throws if it is empty, or does not parse as its name says it should. */
-export async function describeProduct(path: string, content: Buffer): Promise<string> {
+export async function describeProduct(path: string, content: Buffer, workers: Workers): Promise<string> {
   if (content.length === 0) throw new ToolError(`The script left ${path} empty.`);
   const text = (await detectCharset(content)) && (await decodeText(content, path)).text;
   try {
-    const findings = text === undefined ? [] : await findingsOn(path, text);
+    const findings = text === undefined ? [] : await findingsOn(path, text, workers);
     return `Derived ${path} (${[formatBytes(content.length), ...findings].join(', ')}).`;
   } catch (error) {
     throw new ToolError(`The script wrote ${path}, but it does not parse: ${messageOf(error).replace(/\.$/, '')}.`);
   }
 }
 
-async function findingsOn(path: string, text: string): Promise<string[]> {
+async function findingsOn(path: string, text: string, workers: Workers): Promise<string[]> {
   if (/\.[ct]sv$/i.test(path)) {
     const { parse } = await import('csv-parse/sync');
     const dialect = /\.tsv$/i.test(path) ? { delimiter: '\t', relax_quotes: true } : {};
@@ -25,7 +25,7 @@ async function findingsOn(path: string, text: string): Promise<string[]> {
     const lines = text.split('\n').filter((line) => line.trim() !== '');
     return [count(lines.map((line) => JSON.parse(line)).length, 'record')];
   }
-  const checks = await checkSyntax(path, text);
+  const checks = await checkSyntax(path, text, workers);
   const problem = checks.find((check) => check.problem)?.problem;
   if (problem) throw new Error(`${problem.line ? `line ${problem.line}: ` : ''}${problem.message}`);
   if (!/\.json$/i.test(path)) return checks.map(({ name }) => name);

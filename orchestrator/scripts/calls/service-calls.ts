@@ -106,8 +106,8 @@ export const serviceCalls: HostCalls = {
       input: z.object({ name: z.string(), input: z.record(z.string(), z.unknown()).optional() }),
       effects: () => runsScripts,
       timeoutMs: withinItsScript,
-      async run({ name, input }, { scripts, call }): Promise<ScriptResult> {
-        const trigger = { kind: 'nested', parentRunId: call.run } as const;
+      async run({ name, input }, { scripts }): Promise<ScriptResult> {
+        const trigger = { kind: 'nested' } as const;
         const { id, status, output, error } = await scripts.run(
           { name },
           { input, trigger, timeoutMs: longestScriptMs },

@@ -109,7 +109,7 @@ class QuickJsScript {
 
   private fail(error: QuickJSHandle): never {
     // Without memory, QuickJS can neither make an error nor report one.
-    const isSpent = this.context.sameValue(error, this.context.null);
+    const isSpent = this.context.typeof(error) === 'object' && this.context.getString(error) === 'null';
     if (isSpent || this.context.callMethod(this.inside, 'fail', [error]).error) throw new Error('out of memory');
     process.exit(1);
   }

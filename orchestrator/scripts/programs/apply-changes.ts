@@ -36,7 +36,7 @@ export async function applyChanges(
   const { id, outcome, output } = await callAndWait(services, admitted.call, {
     tool: tool.name,
     arguments: { written: paths, removed, folders },
-    privateTool: { tool, like: admitted.entry.name },
+    privateTool: { tool, like: 'write_file' },
   });
   if (outcome !== 'ok') {
     const text = `The script ran, but its changes were not applied. ${textOf(output)}`;
