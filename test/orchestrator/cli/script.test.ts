@@ -8,9 +8,9 @@ import { script } from '../../support/scripts.js';
 test('every template runs, and type-checks against the SDK and the tools', async () => {
   const scratch = new Scratch({ 'README.md': 'a\nb\nTODO\n' });
   const outputs = {};
-  let folder;
+  const folder = join(scratch.home, 'projects/work/scripts');
   for (const name of templateNames) {
-    folder = dirname((await scratch.json(['script', 'new', name, '--template', name])).path);
+    expect(dirname((await scratch.json(['script', 'new', name, '--template', name])).path)).toBe(folder);
     outputs[name] = (await scratch.json(['script', 'run', name])).output;
   }
   expect(outputs).toMatchObject({

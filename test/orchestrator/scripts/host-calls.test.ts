@@ -118,12 +118,12 @@ test('a refusal reaches the script, and cancelling withdraws its question', asyn
 
 test("mcp.call gives a tool's whole text, within the caller's role", async () => {
   const { run } = await scriptGateway({
-    files: { 'long.txt': 'a line of text\n'.repeat(5000) },
+    files: { 'long.txt': `${'word '.repeat(100)}\n`.repeat(150) },
     args: ['--role', 'reviewer'],
     settings: { roles: { reviewer: { add: ['code-execution'] } } },
   });
   const body = `${attempt}
-    const text = await gezel.mcp.call('read_file', { path: 'long.txt', lines: { start: 1, end: 5000 } });
+    const text = await gezel.mcp.call('read_file', { path: 'long.txt' });
     gezel.output([text.length > 70_000, await attempt(() => gezel.mcp.call('run_shell', { command: 'true' })), await attempt(() => gezel.mcp.call('gezel.fs.write', {}))]);`;
   expect((await run(body, requiring('network'))).output).toEqual([
     true,
