@@ -34,7 +34,7 @@ function credentialsInUrl(name: string, url: string): string[] {
 }
 
 /** A long run of capitals, small letters and digits, as keys are and words, versions and commit ids are not. */
-function looksRandom(value: string): boolean {
+export function looksRandom(value: string): boolean {
   return (
     /^[\w+=.-]{20,}$/.test(value) &&
     /[A-Za-z0-9]{16}/.test(value) &&

@@ -6,7 +6,12 @@ import { lineNumberAt } from '../../servers/common/text/text-document.js';
 import { explainIssue } from './schema-issues.js';
 
 /** JSON as people write it: comments and trailing commas are fine, and an empty file is an empty object. */
-export function parseJsonc<Schema extends z.ZodType>(text: string, schema: Schema, file: string): z.output<Schema> {
+export function parseJsonc<Schema extends z.ZodType>(
+  text: string,
+  schema: Schema,
+  file: string,
+  { allowRepeatedKeys = false } = {},
+): z.output<Schema> {
   const fail = (offset: number, problem: string): never => {
     throw new ToolError(`${file}, line ${lineNumberAt(text, offset)}: ${problem}`, 'invalid');
   };
@@ -14,7 +19,7 @@ export function parseJsonc<Schema extends z.ZodType>(text: string, schema: Schem
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
   if (error) fail(error.offset, `${describeJsonError(error, text)}.`);
-  const repeated = tree && findRepeatedKey(tree);
+  const repeated = tree && !allowRepeatedKeys && findRepeatedKey(tree);
   if (repeated) fail(repeated.offset, `"${repeated.value}" appears twice; keep one.`);
 
   const value: unknown = tree ? getNodeValue(tree) : {};

@@ -97,11 +97,11 @@ function localTarget(fields: Fields): LocalTarget {
   const [command, ...leading] = Array.isArray(fields.raw('command'))
     ? (fields.list('command') ?? [])
     : commandWords(fields.text('command')?.trim() ?? '', args);
-  if (!command) invalid('A stdio server needs a "command".');
+  if (!command?.trim()) invalid('A stdio server needs a "command".');
   const passed = (fields.list('env_vars') ?? []).map((name) => [name, writeReference('env', name, '')]);
   return {
     type: 'stdio',
-    command,
+    command: command.trim(),
     args: [...leading, ...(args ?? [])],
     env: { ...Object.fromEntries(passed), ...withBareVariables(fields.map('env', 'environment')) },
     envFile: fields.text('envFile') || undefined,

@@ -1,10 +1,10 @@
 import { ToolError } from '../../../sdk/errors.js';
 import { type Command, type Report, UsageError } from '../command.js';
 import { type Invocation, oneOf } from '../invocation.js';
-import { listServers, requireServer } from '../servers/listing.js';
+import { declarationsOf, listServers, requireServer } from '../servers/listing.js';
 import { recordUserAction } from '../user-actions.js';
 
-const actionNames = ['import', 'list', 'remove', 'login', 'logout'] as const;
+const actionNames = ['import', 'list', 'remove', 'login', 'logout', 'accept'] as const;
 
 const actions: Record<(typeof actionNames)[number], (invocation: Invocation) => Report | Promise<Report>> = {
   import: async (invocation) => (await import('../servers/importing.js')).importServers(invocation),
@@ -12,6 +12,7 @@ const actions: Record<(typeof actionNames)[number], (invocation: Invocation) => 
   remove,
   login: async (invocation) => (await import('../servers/signing-in.js')).signIn(invocation),
   logout: async (invocation) => (await import('../servers/signing-in.js')).signOut(invocation),
+  accept: async (invocation) => (await import('./mcp-accept.js')).accept(invocation),
 };
 
 export const mcp: Command = {
@@ -22,6 +23,7 @@ export const mcp: Command = {
     'mcp remove NAME  Remove an imported server and its stored values',
     'mcp login NAME  Sign in to a remote server with OAuth',
     'mcp logout NAME  Forget that login',
+    "mcp accept [NAME]  Review a server's changed tools and read-only hints; needs a terminal",
   ],
   options: { 'dry-run': { type: 'boolean' } },
   maxArguments: 2,
@@ -43,7 +45,10 @@ async function remove(invocation: Invocation): Promise<Report> {
       `${name} is declared by the project, in ${source}. Remove it there, or run: gezel trust --revoke`,
     );
   }
+  const { target } = declarationsOf(invocation).servers.find((server) => server.name === name) ?? {};
   await home.change(new Map([[name, undefined]]));
+  if (target && target.type !== 'stdio')
+    (await import('../servers/signing-in.js')).forgetUnusedLogin(invocation, target.url);
   const summary = `Removed ${name} from ${home.path}.`;
   recordUserAction(services, { kind: 'server.removed', tool: 'mcp', summary });
   return { json: { removed: name }, text: summary };

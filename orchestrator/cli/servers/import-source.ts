@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
-import { looksLikeEntry, serverSections } from '../../../registry/servers/envelope.js';
-import { ToolError } from '../../../sdk/errors.js';
+import { serverSections } from '../../../registry/servers/envelope.js';
+import { codeOf, ToolError } from '../../../sdk/errors.js';
 import { expandTilde } from '../../config/home.js';
 import { parseConfigObject, serversIn } from '../../config/servers/server-file.js';
 import { explainSystemError } from '../../host/files/system-errors.js';
@@ -19,18 +19,24 @@ export async function readImportSource(file: string, workspaceRoot: string): Pro
     maxSourceBytes,
     label,
   ).catch((error) => {
+    if (codeOf(error) === 'ENOENT')
+      throw new ToolError(`${file} does not exist. Name a client's config file, or - for stdin.`, 'not-found');
+    if (codeOf(error) === 'EISDIR') throw new ToolError(`${file} is a folder. Name the config file in it.`, 'invalid');
     throw explainSystemError(error, `read ${file}`);
   });
-  const config = parse(text, label);
-  const configs = [claudeCodeProject(config, workspaceRoot), config].filter((part) => serverSections(part).length > 0);
-  if (looksLikeEntry(config) && !isRecord(config.mcpServers))
-    throw new ToolError(`${label} holds a server with no name. Wrap it: {"NAME": { … }}`, 'invalid');
-  if (configs.length === 0)
-    throw new ToolError(
-      `${label} declares no servers. They go under "mcpServers" or "servers", or in TOML under [mcp_servers.NAME].`,
-      'invalid',
-    );
-  return new Map(configs.toReversed().flatMap((part) => [...serversIn(part, label)]));
+  const config = parse(withoutCodeFence(text), label);
+  const project = claudeCodeProject(config, workspaceRoot);
+  const entries = new Map([...serversIn(config, label), ...serversIn(project, label)]);
+  if (serverSections(config).length + serverSections(project).length > 0) return entries;
+  throw new ToolError(
+    `${label} declares no servers. They go under "mcpServers" or "servers", or in TOML under [mcp_servers.NAME].`,
+    'invalid',
+  );
+}
+
+/** As when it is copied from a README. The lines keep their numbers. */
+function withoutCodeFence(text: string): string {
+  return text.trimStart().startsWith('```') ? text.replace(/^[ \t]*```\w*/gm, '') : text;
 }
 
 function parse(text: string, label: string): Record<string, unknown> {

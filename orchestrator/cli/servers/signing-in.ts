@@ -7,7 +7,7 @@ import type { Report } from '../command.js';
 import type { Invocation } from '../invocation.js';
 import { hasTerminal } from '../terminal.js';
 import { recordUserAction } from '../user-actions.js';
-import { requireServer } from './listing.js';
+import { declarationsOf, requireServer } from './listing.js';
 
 export async function signIn(invocation: Invocation): Promise<Report> {
   const { name, launch } = remoteServer(invocation);
@@ -27,6 +27,12 @@ export function signOut(invocation: Invocation): Report {
   const summary = `No login to ${name} is stored any more.`;
   recordUserAction(invocation.services, { kind: 'server.logout', tool: 'mcp', summary });
   return { json: { name, loggedIn: false }, text: summary };
+}
+
+/** `url` is as written, so a login at an address that variables fill in stays until `gezel mcp logout`. */
+export function forgetUnusedLogin(invocation: Invocation, url: string): void {
+  const isUsed = declarationsOf(invocation).servers.some(({ summary }) => summary === url);
+  if (!isUsed && URL.canParse(url)) new StoredLogin(invocation.services.secrets(), url).remove();
 }
 
 function remoteServer(invocation: Invocation): { name: string; launch: RemoteLaunch } {

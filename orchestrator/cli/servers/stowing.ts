@@ -1,5 +1,5 @@
 import { sha256 } from '../../../policy/audit-chain.js';
-import { credentialsIn, isCredentialName } from '../../../policy/credentials.js';
+import { credentialsIn, isCredentialName, looksRandom } from '../../../policy/credentials.js';
 import { redactSecretShapes } from '../../../policy/redaction.js';
 import type { Target } from '../../../registry/servers/entry.js';
 import { mapTexts, type Slot } from '../../../registry/servers/target-texts.js';
@@ -72,7 +72,7 @@ export class Stowing {
     if (field === 'env' || field === 'headers' || name === 'clientSecret')
       return this.stow(name, text, credentialsIn(name, text));
     const credentials =
-      field === 'url' ? credentialsIn('', text) : field === 'args' ? credentialsInArgument(name, text) : [];
+      field === 'url' ? credentialsInAddress(text) : field === 'args' ? credentialsInArgument(name, text) : [];
     return credentials.length > 0 ? this.stow(field, text, credentials) : text;
   }
 
@@ -98,9 +98,15 @@ export class Stowing {
   }
 }
 
+/** Some services put the key in the path. `text` may be only the part of a URL that follows a variable. */
+function credentialsInAddress(text: string): string[] {
+  const url = text.includes('://') ? text : `https://${text}`;
+  return [...credentialsIn('', url), ...text.split(/[/?#&]/).filter(looksRandom)];
+}
+
 /** As in `--api-key VALUE`, `--token=VALUE`, `-e TOKEN=VALUE`, `Authorization: VALUE` or a database's URL. */
 function credentialsInArgument(previous: string, argument: string): string[] {
-  if (/^[a-z][\w+]*:\/\//i.test(argument)) return credentialsIn('', argument);
+  if (/^[a-z][\w+]*:\/\//i.test(argument)) return credentialsInAddress(argument);
   const [, name = '', value = ''] = argument.match(/^([\w-]+)(?:=|: ?)(.+)$/s) ?? [];
   if (isCredentialName(name) || value.includes('://')) return credentialsIn(name, value);
   if (/^--[\w-]+$/.test(previous) && isCredentialName(previous) && /^[^-].{7}/.test(argument))

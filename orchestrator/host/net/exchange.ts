@@ -2,6 +2,7 @@ import { type IncomingMessage, type RequestOptions, request as requestHttp } fro
 import { request as requestHttps } from 'node:https';
 import { isIP, type LookupFunction } from 'node:net';
 import { ToolError } from '../../../sdk/errors.js';
+import { proxyAgent } from './proxy-agent.js';
 import type { Route } from './route.js';
 
 /** One request of a chain of redirects. */
@@ -46,9 +47,4 @@ function answering(addresses: readonly string[]): LookupFunction {
   const found = addresses.map((address) => ({ address, family: isIP(address) }));
   return (_host, { all }, callback) =>
     process.nextTick(() => (all ? callback(null, found) : callback(null, found[0]?.address ?? '', found[0]?.family)));
-}
-
-async function proxyAgent(url: URL, proxy: URL, signal: AbortSignal): Promise<RequestOptions['agent']> {
-  if (url.protocol === 'https:') return new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, { signal });
-  return new (await import('http-proxy-agent')).HttpProxyAgent(proxy, { signal });
 }

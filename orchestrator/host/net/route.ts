@@ -23,14 +23,14 @@ export interface RouteRules {
 
 /** Throws where the URL leads to a private address that the user has not listed. */
 export async function findRoute(url: URL, rules: RouteRules, resolve = resolveHost): Promise<Route> {
-  const destination = { host: hostOf(url), port: Number(url.port || (url.protocol === 'https:' ? 443 : 80)) };
+  const destination = destinationOf(url);
   const { host } = destination;
   const allowed = rules.allowPrivate.flatMap((text) => parseHostPattern(text) ?? []);
   const isListed = allowed.some(({ name, port = destination.port }) => name === host && port === destination.port);
   // Merely asking for a local name is traffic on the local network.
   if (isLocalName(host) && !isListed && !allowed.some(({ range }) => range)) throw refusal(url, destination);
 
-  const proxy = proxyFor(url, destination, rules);
+  const proxy = proxyFor(url, rules);
   let addresses: string[];
   try {
     addresses = await resolve(host);
@@ -53,10 +53,14 @@ async function resolveHost(host: string): Promise<string[]> {
   return (await lookup(host, { all: true })).map(({ address }) => address);
 }
 
-function proxyFor(url: URL, destination: Destination, { environment, ...settings }: RouteRules): URL | undefined {
+function destinationOf(url: URL): Destination {
+  return { host: hostOf(url), port: Number(url.port || (url.protocol === 'https:' ? 443 : 80)) };
+}
+
+export function proxyFor(url: URL, { environment, ...settings }: RouteRules): URL | undefined {
   const variable = (name: string): string | undefined => environment[name] || environment[name.toUpperCase()];
   const written = settings.proxy ?? (variable(`${url.protocol.slice(0, -1)}_proxy`) || variable('all_proxy'));
-  if (!written || bypassesProxy(destination, settings.noProxy ?? variable('no_proxy') ?? '')) return undefined;
+  if (!written || bypassesProxy(destinationOf(url), settings.noProxy ?? variable('no_proxy') ?? '')) return undefined;
   const proxy = written.includes('://') ? written : `http://${written}`;
   if (/^https?:/i.test(proxy) && URL.canParse(proxy)) return new URL(proxy);
   throw new ToolError(

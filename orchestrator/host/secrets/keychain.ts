@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Entry } from '@napi-rs/keyring';
 
@@ -11,9 +12,19 @@ export interface Keychain {
 export function systemKeychain(environment: NodeJS.ProcessEnv): Keychain | undefined {
   if (environment.GEZEL_KEYCHAIN === 'off') return undefined;
   return {
-    get: (account) => entryFor(account).getPassword() ?? undefined,
+    get(account) {
+      if (process.platform === 'linux') findSessionBus();
+      return entryFor(account).getPassword() ?? undefined;
+    },
     set: (account, value) => entryFor(account).setPassword(value),
   };
+}
+
+/** Some clients start us without the variable, and a key that was stored from a terminal would be out of reach. */
+function findSessionBus(): void {
+  const usual = `/run/user/${process.getuid?.()}/bus`;
+  if (!process.env.DBUS_SESSION_BUS_ADDRESS && existsSync(usual))
+    process.env.DBUS_SESSION_BUS_ADDRESS = `unix:path=${usual}`;
 }
 
 function entryFor(account: string): Entry {

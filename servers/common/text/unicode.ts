@@ -35,7 +35,7 @@ export function detectUnicode(bytes: Buffer): Charset | 'binary' | 'legacy' {
 
 /** For configuration files: any Unicode encoding, with anything else taken as UTF-8 whose stray bytes are kept. */
 export function decodeUnicode(bytes: Buffer): { text: string; encode(text: string): Buffer } {
-  const detected = detectUnicode(bytes);
+  const detected = markedUtf32(bytes) ?? detectUnicode(bytes);
   const charset = typeof detected === 'string' ? plainUtf8 : detected;
   return {
     text: charset.decode(bytes.subarray(charset.bom.length)),
@@ -75,6 +75,21 @@ function utf16(order: 'le' | 'be', bom: Buffer): Charset {
     decode: (bytes) => ordered(bytes.subarray(0, bytes.length - (bytes.length % 2))).toString('utf16le'),
     encode: (text) => ordered(Buffer.from(text, 'utf16le')),
     streamDecoder: () => streamDecoder(`utf-16${order}`),
+  };
+}
+
+/** PowerShell offers it. It counts only with its byte order mark. */
+function markedUtf32(bytes: Buffer): Omit<Charset, 'streamDecoder'> | undefined {
+  const mark = bytes.toString('hex', 0, 4);
+  if ((mark !== 'fffe0000' && mark !== '0000feff') || bytes.length % 4 !== 0) return undefined;
+  const ordered = (units: Buffer): Buffer => (mark === 'fffe0000' ? units : Buffer.from(units).swap32());
+  const toCharacter = (code: number): string => String.fromCodePoint(code > 0x10ffff ? 0xfffd : code);
+  return {
+    name: 'UTF-32',
+    bom: bytes.subarray(0, 4),
+    decode: (body) => Array.from(new Uint32Array(new Uint8Array(ordered(body)).buffer), toCharacter).join(''),
+    encode: (text) =>
+      ordered(Buffer.from(Uint32Array.from([...text], (character) => character.codePointAt(0) ?? 0).buffer)),
   };
 }
 

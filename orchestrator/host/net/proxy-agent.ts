@@ -1,0 +1,15 @@
+import type { Agent } from 'node:http';
+import type { Configuration } from '../../../sdk/settings.js';
+import networkSettings from './network.settings.js';
+import { proxyFor } from './route.js';
+
+/** For an address that the user configured, which the address rules do not judge. Undefined where no proxy applies. */
+export async function proxyAgentFor(configuration: Configuration, url: URL): Promise<Agent | undefined> {
+  const proxy = proxyFor(url, { ...configuration.section(networkSettings), environment: process.env });
+  return proxy && proxyAgent(url, proxy);
+}
+
+export async function proxyAgent(url: URL, proxy: URL, signal?: AbortSignal): Promise<Agent> {
+  if (url.protocol === 'https:') return new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, { signal });
+  return new (await import('http-proxy-agent')).HttpProxyAgent(proxy, { signal });
+}
