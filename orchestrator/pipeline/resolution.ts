@@ -55,7 +55,7 @@ export async function resolveTool(
     const isMounted = catalog.isMounted(entry, settings) && !client?.isGezel;
     return {
       entry,
-      tool: isMounted ? services.upstreams().mounts.toolFor(tool, entry, call) : tool,
+      tool: isMounted ? (await services.upstreams().mounts()).toolFor(tool, entry, call) : tool,
       args,
       through: via?.name,
     };

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as z from 'zod';
+import { lazy } from '../../../servers/common/lazy.js';
 import { writePrivateFile } from '../../store/private-files.js';
 import type { Connection } from './connection.js';
 import type { RequestOptions } from './peer.js';
@@ -9,38 +10,41 @@ import { RpcError, rpcCodes } from './wire.js';
 const maxPages = 100;
 export const maxListed = 5000;
 
-const name = z.string().min(1).max(1000);
-/** Some servers send null, or another type, for what they leave out. One such field must not cost a client its list. */
-const optional = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>
-  schema.optional().catch(undefined);
-const text = optional(z.string());
-const flag = optional(z.boolean());
-const described = { name, title: text, description: text };
+/** Built at first use, since most starts read no definitions. */
+const definitionsSchema = lazy(() => {
+  const name = z.string().min(1).max(1000);
+  /** Some servers send null, or another type, for what they leave out. One such field must not cost a client its list. */
+  const optional = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>
+    schema.optional().catch(undefined);
+  const text = optional(z.string());
+  const flag = optional(z.boolean());
+  const described = { name, title: text, description: text };
 
-const hints = { readOnlyHint: flag, destructiveHint: flag, idempotentHint: flag, openWorldHint: flag };
-const tool = z.object({ ...described, inputSchema: z.unknown().optional(), annotations: optional(z.object(hints)) });
-const prompt = z.object({ ...described, arguments: optional(z.array(z.object({ ...described, required: flag }))) });
-const resource = z.object({ ...described, uri: z.string(), mimeType: text, size: optional(z.number()) });
-const resourceTemplate = z.object({ ...described, uriTemplate: z.string(), mimeType: text });
+  const hints = { readOnlyHint: flag, destructiveHint: flag, idempotentHint: flag, openWorldHint: flag };
+  const tool = z.object({ ...described, inputSchema: z.unknown().optional(), annotations: optional(z.object(hints)) });
+  const prompt = z.object({ ...described, arguments: optional(z.array(z.object({ ...described, required: flag }))) });
+  const resource = z.object({ ...described, uri: z.string(), mimeType: text, size: optional(z.number()) });
+  const resourceTemplate = z.object({ ...described, uriTemplate: z.string(), mimeType: text });
 
-const listOf = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
-  z.array(z.unknown()).transform((items) => items.flatMap((one) => item.safeParse(one).data ?? []));
+  const listOf = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
+    z.array(z.unknown()).transform((items) => items.flatMap((one) => item.safeParse(one).data ?? []));
 
-const definitionsSchema = z.object({
-  instructions: text,
-  /** The capabilities that it declared. */
-  offers: z.array(z.string()),
-  /** Prompts and resources come after the tools, and a short-lived process may not wait for them. */
-  isComplete: flag,
-  tools: listOf(tool),
-  prompts: listOf(prompt),
-  resources: listOf(resource),
-  resourceTemplates: listOf(resourceTemplate),
+  return z.object({
+    instructions: text,
+    /** The capabilities that it declared. */
+    offers: z.array(z.string()),
+    /** Prompts and resources come after the tools, and a short-lived process may not wait for them. */
+    isComplete: flag,
+    tools: listOf(tool),
+    prompts: listOf(prompt),
+    resources: listOf(resource),
+    resourceTemplates: listOf(resourceTemplate),
+  });
 });
 
 /** What a server offers, as it last said. */
-export type Definitions = z.output<typeof definitionsSchema>;
-export type ToolDefinition = z.output<typeof tool>;
+export type Definitions = z.output<ReturnType<typeof definitionsSchema>>;
+export type ToolDefinition = Definitions['tools'][number];
 export type ListName = keyof typeof lists;
 
 const lists = {
@@ -73,12 +77,12 @@ export async function fetchList(
   } catch (error) {
     if (!(error instanceof RpcError) || (isDeclared && error.fault.code !== rpcCodes.methodNotFound)) throw error;
   }
-  return { [list]: definitionsSchema.shape[list].parse(items) };
+  return { [list]: definitionsSchema().shape[list].parse(items) };
 }
 
 export function readCachedDefinitions(path: string): Definitions | undefined {
   try {
-    return definitionsSchema.parse(JSON.parse(readFileSync(path, 'utf8')));
+    return definitionsSchema().parse(JSON.parse(readFileSync(path, 'utf8')));
   } catch {
     return undefined;
   }

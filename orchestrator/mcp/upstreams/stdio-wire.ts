@@ -40,8 +40,13 @@ export class StdioWire implements Wire {
     });
   }
 
+  /** Each write wakes the server. So the first message of a turn of the event loop goes at once, the rest together. */
   send(message: Fields): undefined {
-    this.tree.stdin.write(`${JSON.stringify(message)}\n`);
+    const { stdin } = this.tree;
+    stdin.write(`${JSON.stringify(message)}\n`);
+    if (stdin.writableCorked > 0) return;
+    stdin.cork();
+    setImmediate(() => stdin.uncork());
   }
 
   async close(): Promise<void> {

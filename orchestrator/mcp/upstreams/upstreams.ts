@@ -6,7 +6,6 @@ import { realFolder } from '../../host/workspaces.js';
 import type { Caller } from '../../pipeline/caller.js';
 import type { Services } from '../../pipeline/services.js';
 import { defaultProject } from '../../store/projects.js';
-import { Mounts } from './mounts.js';
 import { Pins, pinRecords } from './pins.js';
 import type { Limits } from './server-link.js';
 import { listChanges, ServerSet, type Shared } from './server-set.js';
@@ -28,7 +27,7 @@ interface Follower {
 
 /** Every other server that this process talks to: third-party ones by workspace, and mounted toolsets. */
 export class Upstreams implements Shared {
-  readonly mounts: Mounts;
+  readonly mounts = lazy(async () => new (await import('./mounts.js')).Mounts(this.services, this.limits));
   readonly isFronted: boolean;
   readonly builtIns: BuiltIns;
   readonly pins = lazy(() => new Pins(this.services.store().recordsOf(pinRecords)));
@@ -43,7 +42,6 @@ export class Upstreams implements Shared {
   ) {
     const { catalog } = services;
     this.isFronted = Boolean(environment[frontedVariable]);
-    this.mounts = new Mounts(services, () => this.limits());
     this.builtIns = {
       hasTool: (name) => catalog.find(name) !== undefined,
       toolsetIdFor: (server) => catalog.toolsetIdFor(server),
