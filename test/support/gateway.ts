@@ -10,12 +10,17 @@ export class Connection {
   /** What the server asked the user, through elicitation. */
   questions = [];
 
-  /** `answer` makes the client able to elicit; `roots` makes it name its folders. */
-  constructor({ era = 'legacy', name = 'test-client', answer, roots } = {}) {
-    const capabilities = { ...(answer && { elicitation: { form: {} } }), ...(roots && { roots: {} }) };
+  /** `answer` makes the client able to elicit, and `sample` to sample; `roots` makes it name its folders. */
+  constructor({ era = 'legacy', name = 'test-client', answer, sample, roots } = {}) {
+    const capabilities = {
+      ...(answer && { elicitation: { form: {} } }),
+      ...(sample && { sampling: {} }),
+      ...(roots && { roots: {} }),
+    };
     const versionNegotiation = era === 'modern' ? { mode: { pin: '2026-07-28' } } : undefined;
     this.client = new Client({ name, version: '1.0.0' }, { capabilities, versionNegotiation });
     if (roots) this.client.setRequestHandler('roots/list', () => ({ roots }));
+    if (sample) this.client.setRequestHandler('sampling/createMessage', ({ params }) => sample(params));
     if (!answer) return;
     this.client.setRequestHandler('elicitation/create', ({ params }) => {
       this.questions.push(params);
