@@ -31,7 +31,7 @@ export function bySeverity(left: { severity: Severity }, right: { severity: Seve
 }
 
 const testPath =
-  /(^|\/)(tests?|__tests__|__mocks__|spec|fixtures?|testdata)\/|[._](test|spec)\.\w+$|(^|\/)test_[^/]*\.py$/;
+  /(^|\/)(tests?|__tests__|__mocks__|spec|fixtures?|testdata)\/|[._](test|spec)\.\w+$|(^|\/)(test_[^/]*|tests|conftest)\.py$/;
 
 export function isTestPath(path: string): boolean {
   return testPath.test(path);

@@ -1,4 +1,4 @@
-import { type Finding, isTestPath } from './finding.js';
+import { type Finding, isTestPath, type Severity } from './finding.js';
 
 interface SecretShape {
   readonly id: string;
@@ -90,6 +90,8 @@ const configurationFile = /(\.(ya?ml|ini|cfg|conf|properties|env|sh|npmrc|pypirc
 
 const placeholder = /example|sample|dummy|placeholder|change_?me|your[_-]|redacted|x{6}|0{10}|\*{3}|\.{3}/i;
 const reference = /^[$%<{@/]|\$\{|\{\{|:\/\/|\(\)|^[a-z]+([._/-][a-z]+\d{0,3})+$|^[A-Z]+(_[A-Z\d]+)+$/;
+const samplePath = /(^|\/)(examples?|docs?)\/|\.(mdx?|rst|example|sample|template)$/i;
+const commentStart = /^\s*(\*|\/[/*]|#)/;
 const maxFindingsPerFile = 200;
 
 interface Hit {
@@ -103,20 +105,28 @@ export function findSecrets(path: string, text: string): Finding[] {
   const hits = hitsIn(text, configurationFile.test(path) ? [...shapes, unquotedSecret] : shapes)
     .filter(({ shape, value }) => !placeholder.test(value.slice(0, 200)) && (!shape.isGuess || looksRandom(value)))
     .slice(0, maxFindingsPerFile);
-  const isSample = isTestPath(path) || /\.(mdx?|rst|example|sample|template)$/i.test(path);
+  const isSample = isTestPath(path) || samplePath.test(path);
   let line = 1;
+  let lineStart = 0;
   let counted = 0;
-  return hits.map(({ shape, start, value }) => {
-    for (; counted < start; counted++) if (text[counted] === '\n') line++;
-    const isWeak = shape.isGuess && (isSample || value.length < 12);
+  return hits.map((hit) => {
+    const { shape, start, value } = hit;
+    for (; counted < start; counted++) if (text[counted] === '\n') [line, lineStart] = [line + 1, counted + 1];
     return {
       rule: `secret/${shape.id}`,
       category: 'secret',
-      severity: !shape.isGuess ? (isSample ? 'high' : 'critical') : isWeak ? (isSample ? 'low' : 'medium') : 'high',
+      severity: severityOf(hit, isSample, commentStart.test(text.slice(lineStart, lineStart + 80))),
       line,
       message: `${shape.what} is written here${shape.hasPrefix ? ` (${value.slice(0, 4)}…)` : ''}. Replace it, and load the new one from the environment.`,
     };
   });
+}
+
+/** A provider's own shape is a real key wherever it stands. A guess in a test or a comment is usually made up. */
+function severityOf({ shape, value }: Hit, isSample: boolean, isInComment: boolean): Severity {
+  if (!shape.isGuess) return isSample ? 'high' : 'critical';
+  if (isSample) return 'low';
+  return isInComment || value.length < 12 ? 'medium' : 'high';
 }
 
 /** For text from a file or another scanner that goes into a result. */

@@ -51,7 +51,7 @@ export function resultByName(call: CallSite): Value {
     return { ...derivedFrom(inputs), text: receiver.text ?? (given.length === 1 ? first.text : undefined) };
   }
   const passed = looksUp.test(method) ? harmless : derivedFrom(given, { through: call.spelled });
-  const isOwnMethod = call.receiver !== undefined && receiver.module === undefined;
+  const isOwnMethod = call.receiver !== undefined && receiver.module === undefined && call.name !== 'Math.random';
   const own: Value = isOwnMethod ? derivedFrom([receiver]) : { origins: [{ label: `${call.name}()`, line }] };
   return { origins: originsOf([own, passed]), text: receiver.text };
 }

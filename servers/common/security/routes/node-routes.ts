@@ -11,8 +11,9 @@ const fastifyHooks = ['onRequest', 'preValidation', 'preHandler'];
 /** Express and Fastify. */
 export function findNodeRoutes({ calls, imports }: Observations): Routing {
   const routing: Routing = { routes: [], mounts: [], routers: [] };
+  const plugins = new Set(calls.flatMap(({ method, args }) => (method === 'register' && args[0]?.routine) || []));
   for (const call of calls) {
-    const router = routerOf(call);
+    const router = routerOf(call, plugins);
     if (!router) continue;
     const isFastify = imports.has('fastify') || /^(fastify|instance)\./.test(call.spelled);
     const { method, args, line } = call;
@@ -67,12 +68,14 @@ function addMounts({ mounts }: Routing, call: CallSite, router: Target): void {
 }
 
 /** A plugin gets its router as a parameter, so there the function stands for the router. */
-function routerOf({ receiver, name, spelled, within }: CallSite): Target | undefined {
+function routerOf({ receiver, name, spelled, within }: CallSite, plugins: ReadonlySet<Routine>): Target | undefined {
   const variable = spelled.replace(/^this\./, '').split('.')[0] ?? '';
-  if (!receiver || !(madeByFramework.test(name) || routerName.test(variable))) return undefined;
+  const plugin = pluginOf(variable, within);
+  const isPlugin =
+    plugin && (plugins.has(plugin) || /^(Fastify|Express|Router)/.test(plugin.code?.parameters[0]?.type ?? ''));
+  if (!receiver || !(isPlugin || madeByFramework.test(name) || routerName.test(variable))) return undefined;
   // An HTTP client is called in the same way: `api.get('/users', options)`.
   if (/^(axios|ky|got|supertest)\b/.test(name)) return undefined;
-  const plugin = pluginOf(variable, within);
   return plugin ? { name: '', routine: plugin.id } : { name: variable };
 }
 

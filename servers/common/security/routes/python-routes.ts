@@ -23,11 +23,14 @@ export function findPythonRoutes({ routines, calls, bindings, imports }: Observa
   return routing;
 }
 
-/** Django's views are named in another file, so they are known by their first parameter. */
-export function isDjangoView({ code }: Routine, { imports }: Observations): boolean {
+/** Django's views are named in another file, so they are known by their first parameter, and by not being called here. */
+export function isDjangoView(routine: Routine, { imports, calls }: Observations): boolean {
+  const { code } = routine;
   const pattern = code?.parameters[0]?.pattern;
   const takesRequest = pattern?.kind === 'name' && pattern.name === 'request' && !code?.name?.startsWith('_');
-  return takesRequest && [...imports].some((module) => /^(django\.(http|shortcuts|views)|rest_framework)/.test(module));
+  const usesDjango =
+    takesRequest && [...imports].some((module) => /^(django\.(http|shortcuts|views)|rest_framework)/.test(module));
+  return usesDjango && !calls.some(({ callee }) => callee.routine === routine);
 }
 
 function addDecorated({ routes, mounts }: Routing, routine: Routine, framework: string): void {

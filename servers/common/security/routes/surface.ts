@@ -36,7 +36,12 @@ function merged(left: Routing, right: Routing): Routing {
 }
 
 function secretReads({ reads, calls, bindings }: Observations): Mention[] {
-  const origins = [...reads, ...bindings.flatMap(({ value }) => value.origins)];
+  const uses = [...bindings, ...calls.flatMap(({ args, line }) => args.map((value) => ({ value, line })))];
+  // An imported name in capitals counts as a constant, which has a name but no origin.
+  const origins = [
+    ...reads,
+    ...uses.flatMap(({ value, line }) => [...value.origins, { label: value.name ?? '', line }]),
+  ];
   const mentions = [
     ...origins.map(({ label, line }) => ({ name: label.match(environmentRead)?.[1] ?? '', line })),
     ...calls.flatMap(({ name, args, line }) =>

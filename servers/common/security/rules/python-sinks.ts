@@ -14,6 +14,7 @@ export const pythonSinks: readonly Sink[] = [
     callee: /\.(execute|executemany|executescript|exec_driver_sql|raw|RawSQL|query|read_sql(_query)?|fetch(row|val)?)$/,
     inputs: sqlInputs,
   },
+  { harm: 'sql', callee: /\.objects\b.*\.extra$/, inputs: ({ named }) => named.get('where')?.items ?? [] },
   { harm: 'eval', callee: /^(eval|exec)$/ },
   {
     harm: 'template',

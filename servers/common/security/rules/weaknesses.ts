@@ -133,8 +133,11 @@ export function findWeaknesses(seen: Observations): Finding[] {
 }
 
 function fixedPasswords({ comparisons }: Observations): Finding[] {
-  const isPassword = ({ spelled = '', origins }: Value): boolean =>
-    origins.length > 0 && /passw(or)?d('\))?$/i.test(origins[0]?.isExact ? origins[0].label : spelled);
+  const isPassword = ({ spelled = '', origins }: Value): boolean => {
+    const name = origins[0]?.isExact ? origins[0].label : spelled;
+    // A configured password is compared with the default one in order to warn of it.
+    return origins.length > 0 && /passw(or)?d('\))?$/i.test(name) && !/config|settings|options|\benv/i.test(name);
+  };
   const isFixed = (value: Value): boolean => (constantOf(value)?.length ?? 0) > 3;
   return comparisons
     .filter(({ left, right }) => (isPassword(left) && isFixed(right)) || (isPassword(right) && isFixed(left)))

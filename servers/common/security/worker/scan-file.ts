@@ -6,6 +6,8 @@ import { type Finding, worstOfEach } from '../finding.js';
 import { findSecrets } from '../secrets.js';
 import { findingOfPath, tracePaths } from '../taint-paths.js';
 
+const inlineSourceMap = /^\/\/# sourceMappingURL=.*/m;
+
 /** Why the rules saw less than the whole of a source file. It is searched for secrets all the same. */
 export type Gap = 'minified' | 'syntax errors' | 'nested too deeply' | 'no rules for its language';
 
@@ -22,7 +24,7 @@ export async function scanFile(path: string, text: string): Promise<FileScan> {
   const language = languageOf(path);
   if (!language || /\.(d\.[cm]?ts|pyi)$/.test(path)) return { findings: secrets };
   if (!dialectOf(path)) return { findings: secrets, gap: 'no rules for its language' };
-  if (isMinified(text)) return { findings: secrets, gap: 'minified' };
+  if (isMinified(text.replace(inlineSourceMap, ''))) return { findings: secrets, gap: 'minified' };
   return (await grammarOf(language)).parse(text, ({ rootNode }): FileScan => {
     try {
       const facts = analyzeSource(path, text, rootNode);
