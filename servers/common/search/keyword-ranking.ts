@@ -1,17 +1,17 @@
 import type { Database } from '../../../sdk/authoring.js';
-import type { TermMatches } from './postings.js';
+import type { Matches, TermMatches } from './postings.js';
 
 /** BM25's k1 and b. */
 const saturation = 0.9;
 const lengthPenalty = 0.3;
 
 /** What a term in a nearby note is worth, by how many notes earlier (negative) or later that one stands. */
-const contextWeights = new Map([
-  [-2, 0.4],
-  [-1, 0.5],
-  [1, 0.4],
-  [2, 0.3],
-]);
+const contextWeights = [
+  { offset: -2, weight: 0.4 },
+  { offset: -1, weight: 0.5 },
+  { offset: 1, weight: 0.4 },
+  { offset: 2, weight: 0.3 },
+];
 /** An answer seldom repeats the words of its question. */
 const questionWeight = 0.8;
 const contextMinutes = 30;
@@ -29,21 +29,21 @@ interface Shape {
 }
 
 /** Every passage with a match, roughly best first, from the postings alone. */
-export function roughOrder(terms: readonly TermMatches[]): Float64Array {
-  const scores: Scores = new Map();
+export function roughOrder({ terms, lastId }: Matches): Float64Array {
+  const scores = new Float32Array(lastId + 1);
+  const ids: number[] = [];
   for (const { rarity, counts } of terms) {
-    for (const [id, count] of counts) scores.set(id, (scores.get(id) ?? 0) + (rarity * count) / (count + saturation));
+    counts.forEach((count, id) => {
+      const earlier = scores[id];
+      if (earlier === 0) ids.push(id);
+      scores[id] = (earlier ?? 0) + (rarity * count) / (count + saturation);
+    });
   }
   // A score and an id in one number let a typed array do the sorting, which is several times faster.
-  const keys = new Float64Array(scores.size);
-  let filled = 0;
-  scores.forEach((score, id) => {
-    keys[filled++] = Math.round(score * 1000) * idRange + id;
-  });
-  return keys
-    .sort()
-    .reverse()
-    .map((key) => key % idRange);
+  const keys = new Float64Array(ids.map((id) => Math.round((scores[id] ?? 0) * 1000) * idRange + id));
+  keys.sort().reverse();
+  for (let index = 0; index < keys.length; index++) keys[index] = (keys[index] ?? 0) % idRange;
+  return keys;
 }
 
 /**
@@ -59,19 +59,22 @@ export function scoreKeywords(
   const shapes = shapesAround(database, collection, ids);
   const usualLength = shapes.reduce((sum, { length }) => sum + length, 1) / shapes.length;
   const ideal = terms.reduce((sum, { rarity }) => sum + rarity, 0);
-  const strength = ({ id, length }: Shape, { counts }: TermMatches): number => {
-    const count = counts.get(id) ?? 0;
-    return count / (count + saturation * (1 - lengthPenalty + (lengthPenalty * length) / usualLength));
-  };
+  const strengths = terms.map(({ counts }) =>
+    shapes.map(({ id, length }) => {
+      const count = counts.get(id) ?? 0;
+      return count / (count + saturation * (1 - lengthPenalty + (lengthPenalty * length) / usualLength));
+    }),
+  );
 
   const scores: Scores = new Map();
   for (const [index, shape] of shapes.entries()) {
-    const matchesItself = terms.some(({ counts }) => counts.has(shape.id));
+    const matchesItself = strengths.some((ofTerm) => ofTerm[index] !== 0);
     const context = contextOf(shapes, index).filter(({ weight }) => matchesItself || weight === questionWeight);
     let score = 0;
-    for (const term of terms) {
-      const own = strength(shape, term);
-      const borrowed = Math.max(0, ...context.map(({ note, weight }) => weight * strength(note, term)));
+    for (const [at, term] of terms.entries()) {
+      const own = strengths[at]?.[index] ?? 0;
+      let borrowed = 0;
+      for (const { note, weight } of context) borrowed = Math.max(borrowed, weight * (strengths[at]?.[note] ?? 0));
       score += term.rarity * (own + borrowed * (1 - own));
     }
     if (score > 0) scores.set(shape.id, score / ideal);
@@ -79,18 +82,21 @@ export function scoreKeywords(
   return scores;
 }
 
-function contextOf(shapes: readonly Shape[], index: number): { note: Shape; weight: number }[] {
+/** The neighbours of the note at `index`, each by its own index. */
+function contextOf(shapes: readonly Shape[], index: number): { note: number; weight: number }[] {
   const here = shapes[index]?.place;
   if (!here) return [];
-  return [...contextWeights].flatMap(([offset, weight]) => {
-    const note = shapes[index + offset];
-    const there = note?.place;
+  const context = [];
+  for (const { offset, weight } of contextWeights) {
+    const there = shapes[index + offset]?.place;
     const isNear =
       there?.source === here.source &&
       there.position === here.position + offset &&
       Math.abs(there.minute - here.minute) <= contextMinutes;
-    return note && isNear ? [{ note, weight: offset === -1 && note.asks ? questionWeight : weight }] : [];
-  });
+    const isQuestion = offset === -1 && shapes[index + offset]?.asks;
+    if (isNear) context.push({ note: index + offset, weight: isQuestion ? questionWeight : weight });
+  }
+  return context;
 }
 
 /** In the order of their sources, with two neighbours on each side of a note. */

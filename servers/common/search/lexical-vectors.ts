@@ -41,15 +41,19 @@ class Vocabulary {
 
   around(wanted: string): NearTerm[] {
     const grams = gramsOf(wanted);
-    const shared = new Map<number, number>();
+    const overlaps = new Uint8Array(this.terms.length);
+    const sharers: number[] = [];
     for (const gram of grams) {
-      for (const index of this.holders.get(gram) ?? []) shared.set(index, (shared.get(index) ?? 0) + 1);
+      for (const index of this.holders.get(gram) ?? []) {
+        overlaps[index] = (overlaps[index] ?? 0) + 1;
+        if (overlaps[index] === 1) sharers.push(index);
+      }
     }
     const near: NearTerm[] = [];
-    for (const [index, overlap] of shared) {
+    for (const index of sharers) {
       const other = this.terms[index];
       if (!other || other.term === wanted) continue;
-      const similarity = overlap / Math.sqrt(grams.size * other.grams);
+      const similarity = (overlaps[index] ?? 0) / Math.sqrt(grams.size * other.grams);
       if (similarity >= minSwapped) near.push({ term: other.term, similarity });
     }
     return near;

@@ -20,6 +20,8 @@ export interface Query {
   readonly limit: number;
   /** `keyword` uses no vectors, and `semantic` lets them decide. The default, `auto`, fuses both. */
   readonly mode?: 'auto' | 'keyword' | 'semantic';
+  /** Groups of words that stand for each other, at a discount. */
+  readonly synonyms?: readonly (readonly string[])[];
   /** At most this many hits from one source. */
   readonly perSource?: number;
   /** Leaves out hits for reasons other than policy. */
@@ -74,18 +76,19 @@ export async function search(
 function* ranking(
   database: Database,
   { name }: Collection,
-  { text, limit, mode = 'auto' }: Query,
+  { text, limit, mode = 'auto', synonyms = [] }: Query,
   { query }: Meaning,
 ): Generator<[id: number, score: number]> {
-  const terms = matchTerms(database, name, termsOfQuery(text).slice(0, maxTerms), mode !== 'keyword');
+  const terms = termsOfQuery(text).slice(0, maxTerms);
+  const matches = matchTerms(database, name, terms, { withNear: mode !== 'keyword', synonyms });
   const byMeaning = query ? scoreMeaning(database, name, query.model, query.vector) : new Map<number, number>();
-  const orders = [roughOrder(terms), [...byMeaning.keys()]];
+  const orders = [roughOrder(matches), [...byMeaning.keys()]];
   const share = query ? meaningShare[mode] : 0;
   const seen = new Set<number>();
   const size = Math.max(roundSize, limit * 3);
   for (let start = 0; orders.some(({ length }) => start < length); start += size) {
     const candidates = orders.flatMap((order) => [...order.slice(start, start + size)]);
-    const byWords = scoreKeywords(database, name, terms, candidates);
+    const byWords = scoreKeywords(database, name, matches.terms, candidates);
     const round = [...new Set([...candidates, ...byWords.keys()])]
       .filter((id) => !seen.has(id))
       .map((id): [number, number] => [id, (1 - share) * (byWords.get(id) ?? 0) + share * (byMeaning.get(id) ?? 0)]);

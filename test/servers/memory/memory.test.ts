@@ -162,3 +162,16 @@ test('evolve adds to a section of the lessons, which search and the list then sh
   expect(await ok('search_memory', { query: 'reviews' })).toMatch(/gezel lesson.*Lead with the risk/);
   expect(await ok('list_memories', { scope: 'gezel' })).toContain('[lesson Tone] Be brief.');
 });
+
+test('a common word keeps its ranking as notes come and go', async () => {
+  const gateway = await gatewayWith();
+  const old = join(gezelFolder(gateway.scratch), 'daily', '2020-01-01.md');
+  writeWithFolders(old, Array.from({ length: 150 }, (_, index) => `## 08:00\nParcel number ${index}\n`).join('\n'));
+  expect(await textsOf(gateway, 'parcel')).toHaveLength(10);
+  await gateway.ok('save_memory', { text: 'Parcels: parcel upon parcel' });
+  const hits = await hitsOf(gateway, 'parcel');
+  expect(hits[0].text).toBe('Parcels: parcel upon parcel');
+  expect(hits).toEqual(await hitsOf(await connect(gateway.scratch), 'parcel'));
+  fs.rmSync(old);
+  expect(await hitsOf(gateway, 'parcel')).toEqual(await hitsOf(await connect(gateway.scratch), 'parcel'));
+});
