@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { unescape as percentDecode } from 'node:querystring';
 import type { LocalTarget, RemoteTarget, Target } from '../../../registry/servers/entry.js';
 import { startsGezel } from '../../../registry/servers/self.js';
 import { ToolError } from '../../../sdk/errors.js';
@@ -60,5 +61,20 @@ function remoteLaunch(target: RemoteTarget): RemoteLaunch {
       `The header ${broken} holds a line break or another character that HTTP cannot carry.`,
       'invalid',
     );
-  return { ...target, headers: Object.fromEntries(headers.filter(([, value]) => !/^(Bearer)?$/.test(value))) };
+  const sent = Object.fromEntries(headers.filter(([, value]) => !/^(Bearer)?$/.test(value)));
+  return withLoginAsHeader({ ...target, headers: sent });
+}
+
+/** `fetch` takes no URL with a user name in it. */
+function withLoginAsHeader(launch: RemoteLaunch): RemoteLaunch {
+  const url = new URL(launch.url);
+  if (!url.username && !url.password) return launch;
+  const login = Buffer.from(percentDecode(`${url.username}:${url.password}`)).toString('base64');
+  [url.username, url.password] = ['', ''];
+  const hasOwn = Object.keys(launch.headers).some((name) => name.toLowerCase() === 'authorization');
+  return {
+    ...launch,
+    url: url.href,
+    headers: { ...launch.headers, ...(!hasOwn && { Authorization: `Basic ${login}` }) },
+  };
 }

@@ -5,8 +5,12 @@ import { proxyFor } from './route.js';
 
 /** For an address that the user configured, which the address rules do not judge. Undefined where no proxy applies. */
 export async function proxyAgentFor(configuration: Configuration, url: URL): Promise<Agent | undefined> {
-  const proxy = proxyFor(url, { ...configuration.section(networkSettings), environment: process.env });
+  const proxy = configuredProxy(configuration, url);
   return proxy && proxyAgent(url, proxy);
+}
+
+export function configuredProxy(configuration: Configuration, url: URL): URL | undefined {
+  return proxyFor(url, { ...configuration.section(networkSettings), environment: process.env });
 }
 
 export async function proxyAgent(url: URL, proxy: URL, signal?: AbortSignal): Promise<Agent> {

@@ -1,6 +1,7 @@
 import {
   auth,
   extractWWWAuthenticateParams,
+  type FetchLike,
   type OAuthClientProvider,
   type OAuthDiscoveryState,
 } from '@modelcontextprotocol/client';
@@ -31,16 +32,17 @@ export async function logIn(services: Services, launch: RemoteLaunch, visit: (ur
   const { clientId, clientSecret, scope, callbackPort } = launch.oauth ?? {};
   const progress: Progress = { client: clientId ? { client_id: clientId, client_secret: clientSecret } : undefined };
   const callback = await listenForCallback(callbackPort);
+  const fetchFn = oauthFetch(services.configuration);
   let isRefused = true;
   try {
-    const challenge = await probe(launch);
+    const challenge = await probe(launch, fetchFn);
     isRefused = challenge.status === 401 || challenge.status === 403;
     const asked = extractWWWAuthenticateParams(challenge);
     const options = {
       serverUrl: server,
       resourceMetadataUrl: asked.resourceMetadataUrl,
       scope: scope ?? asked.scope,
-      fetchFn: oauthFetch,
+      fetchFn,
     };
     const provider = providerFor(progress, callback, visit);
     await auth(provider, options);
@@ -79,12 +81,12 @@ export async function logIn(services: Services, launch: RemoteLaunch, visit: (ur
 }
 
 /** A server's refusal names its authorization server and the scopes that it wants. */
-async function probe({ type, url, headers }: RemoteLaunch): Promise<Response> {
+async function probe({ type, url, headers }: RemoteLaunch, fetchFn: FetchLike): Promise<Response> {
   const asked = new Headers({ ...headers, accept: 'application/json, text/event-stream' });
   asked.delete('authorization');
   if (type === 'http') asked.set('content-type', 'application/json');
   const ping = { method: 'POST', body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'ping' }) };
-  const response = await oauthFetch(url, { ...(type === 'http' && ping), headers: asked, redirect: 'manual' });
+  const response = await fetchFn(url, { ...(type === 'http' && ping), headers: asked, redirect: 'manual' });
   await response.body?.cancel();
   return response;
 }

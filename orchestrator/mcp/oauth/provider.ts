@@ -1,4 +1,10 @@
-import { type AuthProvider, OAuthError, refreshAuthorization, UnauthorizedError } from '@modelcontextprotocol/client';
+import {
+  type AuthProvider,
+  type FetchLike,
+  OAuthError,
+  refreshAuthorization,
+  UnauthorizedError,
+} from '@modelcontextprotocol/client';
 import { ToolError } from '../../../sdk/errors.js';
 import type { RemoteLaunch } from '../../config/servers/declared-server.js';
 import type { Services } from '../../pipeline/services.js';
@@ -25,7 +31,9 @@ export function authProviderFor(services: Services, { url }: Pick<RemoteLaunch, 
   const renew = (stale: string | undefined): Promise<Login | undefined> =>
     locks.hold([stored.name], undefined, async () => {
       const login = stored.read();
-      return login && login.tokens.access_token === stale ? refresh(stored, login) : login;
+      return login && login.tokens.access_token === stale
+        ? refresh(stored, login, oauthFetch(services.configuration))
+        : login;
     });
 
   return {
@@ -48,7 +56,7 @@ function isDue({ tokens: { expires_in: seconds, refresh_token }, issuedAt }: Log
 }
 
 /** Undefined where the login has ended. An outage is an error, and the login is kept. */
-async function refresh(stored: StoredLogin, login: Login): Promise<Login | undefined> {
+async function refresh(stored: StoredLogin, login: Login, fetchFn: FetchLike): Promise<Login | undefined> {
   const { authorizationServer, metadata, client, resource, tokens } = login;
   if (!tokens.refresh_token) return undefined;
   let renewed: Login['tokens'];
@@ -58,7 +66,7 @@ async function refresh(stored: StoredLogin, login: Login): Promise<Login | undef
       clientInformation: client,
       refreshToken: tokens.refresh_token,
       resource,
-      fetchFn: oauthFetch,
+      fetchFn,
     };
     renewed = await refreshAuthorization(authorizationServer, request);
   } catch (error) {

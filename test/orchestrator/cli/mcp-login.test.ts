@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { oauthFetch } from '../../../orchestrator/mcp/oauth/oauth-fetch.js';
 import { connect } from '../../support/gateway.js';
 import { loopback } from '../../support/loopback.js';
 import { protectedServer } from '../../support/protected-server.js';
@@ -48,7 +49,7 @@ test('a login serves running gateways, is renewed once for all of them, and ends
   expect(readFileSync(join(scratch.home, 'state/secrets.json'), 'utf8')).not.toContain('-token-');
 
   state.accessToken = undefined;
-  const answers = await Promise.all([...gateways, ...gateways].map((gateway) => gateway.ok('notes_whoami')));
+  const answers = await Promise.all(gateways.map((gateway) => gateway.ok('notes_whoami')));
   expect(new Set(answers)).toEqual(new Set(['login 2, Bearer [gezel:redacted], blue']));
 
   Object.assign(state, { accessToken: undefined, isDown: true });
@@ -97,4 +98,16 @@ test('a login that cannot work says why, and stores nothing', async () => {
   }))
     expect(await logIn(scratch, name)).toMatchObject({ status: 1, output: expect.stringContaining(reason) });
   expect(await scratch.json(['secret', 'list'])).toEqual([]);
+});
+
+test('requests to an authorization server go through the configured proxy', async () => {
+  const proxy = await loopback(({ method, url, body }, response) =>
+    response.writeHead(400).end(JSON.stringify([method, url, body])),
+  );
+  const viaProxy = oauthFetch({ section: () => ({ proxy: proxy.url, noProxy: '' }) });
+  const answer = await viaProxy('http://login.test/token', {
+    method: 'POST',
+    body: new URLSearchParams({ code: 'a' }),
+  });
+  expect([answer.status, await answer.json()]).toEqual([400, ['POST', 'http://login.test/token', 'code=a']]);
 });

@@ -34,6 +34,7 @@ test('variables are filled in everywhere, and an entry that lacks one is reporte
     '.mcp.json': config({
       remote: { url: 'https://${HOST}/mcp', headers: { Authorization: 'Bearer ${TOKEN}', Other: 'Bearer ${UNSET:-}' } },
       local: { command: '${HOST}', args: ['-c', script], env: { OWN: '${env:TOKEN}' } },
+      login: { url: 'https://me:p%40ss@example.test/mcp' },
       unset: { command: 'x', env: { A: '${UNSET}' } },
       split: { url: 'https://example.test', headers: { A: '${LINES}' } },
       nameless: { url: 'example.test' },
@@ -48,6 +49,10 @@ test('variables are filled in everywhere, and an entry that lacks one is reporte
     headers: { Authorization: 'Bearer abc' },
   });
   expect(launch('local')).toMatchObject({ command: 'example.test', args: ['-c', script], env: { OWN: 'abc' } });
+  expect(launch('login')).toMatchObject({
+    url: 'https://example.test/mcp',
+    headers: { Authorization: `Basic ${btoa('me:p@ss')}` },
+  });
   const reasons = {
     unset: 'has no UNSET',
     split: 'line break',
