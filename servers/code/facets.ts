@@ -27,6 +27,7 @@ export const symbolFacet: Facet = {
     ) WITHOUT ROWID;
     CREATE INDEX symbols_by_name ON symbols (name COLLATE NOCASE);`,
   maxBytes: maxSourceBytes,
+  isParallel: true,
   worker: codeWorker,
 };
 
@@ -38,5 +39,6 @@ export const searchFacet: Facet = {
   include: [...globsOf(), ...markdownGlobs],
   schema: codePassages.schema,
   maxBytes: maxSourceBytes,
+  isParallel: true,
   worker: defineWorker<typeof import('./code-search.worker.js')>({ name: 'code-search', idleMs }),
 };

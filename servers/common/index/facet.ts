@@ -14,6 +14,8 @@ export interface Facet {
   readonly maxBytes: number;
   /** How long the extractor may take over one file. The default is 30 s. */
   readonly fileTimeoutMs?: number;
+  /** A large build may use a process for each core, up to four. It suits an extractor that needs little memory. */
+  readonly isParallel?: boolean;
   /** A worker that exports `updateIndex = indexer(…)`. Its watch on the tree ends with it, at its `idleMs`. */
   readonly worker: Worker<IndexMethods>;
 }
@@ -33,9 +35,11 @@ export interface StepRequest {
   readonly listing?: { readonly paths: readonly string[]; readonly withheld: readonly string[] };
   /** Files that took the worker down, each with the reason. */
   readonly culprits: ReadonlyMap<string, string>;
+  /** Makes it an assistant's step, which only adds those of these files that the index lacks. */
+  readonly share?: readonly string[];
 }
 
 export type StepResult =
   | { readonly state: 'needs-listing' }
-  | { readonly state: 'working'; readonly done: number; readonly total: number }
+  | { readonly state: 'working'; readonly done: number; readonly total: number; readonly isBuilder?: boolean }
   | { readonly state: 'current'; readonly generation: string };

@@ -1,4 +1,5 @@
 import { type CacheFile, type Context, type FileInventory, messageOf, ToolError } from '../../../sdk/authoring.js';
+import { Assistants } from './assistants.js';
 import type { Facet, StepRequest, StepResult } from './facet.js';
 
 const defaultFileTimeoutMs = 30_000;
@@ -34,7 +35,9 @@ export class Updater {
   ) {}
 
   start(context: Context): Update {
-    const finished = this.update(context).finally(() => {
+    const assistants = new Assistants(context.workers, this.facet);
+    const finished = this.update(context, assistants).finally(() => {
+      assistants.stop();
       this.running = undefined;
       this.progress = undefined;
     });
@@ -44,7 +47,7 @@ export class Updater {
     return this.running;
   }
 
-  private async update({ fs, inventory, workers }: Context): Promise<string> {
+  private async update({ fs, inventory, workers }: Context, assistants: Assistants): Promise<string> {
     const { facet, cache } = this;
     const { include, maxBytes, fileTimeoutMs = defaultFileTimeoutMs } = facet;
     const failures = new Failures(facet.name);
@@ -79,7 +82,10 @@ export class Updater {
         continue;
       }
       if (result.state === 'current') return result.generation;
-      if (result.state === 'working') this.progress = result;
+      if (result.state === 'working') {
+        this.progress = result;
+        if (result.isBuilder && listing) assistants.start(request, listing.paths, result.total - result.done);
+      }
       listing = result.state === 'needs-listing' ? this.remember(await inventory.list(include)) : undefined;
     }
   }

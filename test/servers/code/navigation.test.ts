@@ -104,6 +104,12 @@ test('search_code splits names and gives whole symbols; map_repo ranks by use wi
   expect(map).toContain('raise maxTokens');
 });
 
+test('a build that several processes share has every file once', async () => {
+  const files = Array.from({ length: 2500 }, (_, at) => [`m${at}.py`, `def shared():\n    return ${at}\n`]);
+  const { ok } = await gatewayWith(Object.fromEntries(files), { settings: { index: { waitSeconds: 45 } } });
+  expect(await ok('find_symbol', { name: 'shared', maxResults: 1 })).toContain('[1 of 2500.');
+});
+
 test('whatever is cut out of a file, its definitions lie within it', async () => {
   const sample = fc.constantFrom(...Object.entries(languageSamples));
   await holds(

@@ -5,6 +5,8 @@ import { lazy } from '../../lazy.js';
 import type { LanguageId } from '../languages.js';
 
 const parseTimeoutMs = 10_000;
+/** Watching the clock slows parsing down, and so short a text is over in time. */
+const untimedChars = 20_000;
 
 /** The package has no grammar for C, and the one for C++ extends it. */
 const grammarNames: Partial<Record<LanguageId, string>> = { c: 'cpp', csharp: 'c-sharp' };
@@ -24,7 +26,8 @@ export class Grammar {
   /** The tree is freed when `read` returns, so no node may outlive it. */
   parse<Result>(text: string, read: (tree: Tree) => Result): Result {
     const deadline = performance.now() + parseTimeoutMs;
-    const tree = this.parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+    const isLate = (): boolean => performance.now() > deadline;
+    const tree = this.parser.parse(text, null, text.length > untimedChars ? { progressCallback: isLate } : {});
     if (!tree) {
       this.parser.reset();
       throw new ToolError(`Parsing took more than ${parseTimeoutMs / 1000} s.`);

@@ -1,46 +1,18 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf, type Database, formatBytes, messageOf, shorten, type WorkerJob } from '../../../../sdk/authoring.js';
+import type { Database, WorkerJob } from '../../../../sdk/authoring.js';
 import type { IndexMethods, StepRequest, StepResult } from '../facet.js';
 import { generationOf } from '../schema.js';
 import { Backlog } from './backlog.js';
-import { readListedFile, stampOf, stampToKeep, statIfPresent } from './file-state.js';
+import { type Extractor, FileExaminer, type Write } from './file-examiner.js';
+import { stampOf, statIfPresent } from './file-state.js';
 import { releaseLease, takeLease } from './lease.js';
+
+export type { Extractor, IndexedFile } from './file-examiner.js';
 
 /** A step starts no further file after this long. What it has extracted is stored in one transaction. */
 const stepMs = 400;
 const leasePollMs = 100;
-const maxProblemChars = 160;
-
-export interface IndexedFile {
-  /** From the workspace root, with forward slashes. */
-  readonly path: string;
-  readonly bytes: Buffer;
-  /** The SHA-256 of the content, in hex. */
-  readonly hash: string;
-}
-
-/** The part of a facet that runs in its worker. */
-export interface Extractor<Data> {
-  /** What it throws is kept as the file's `problem`, and the file is tried again when it changes. */
-  extract(file: IndexedFile, job: WorkerJob): Data | Promise<Data>;
-  /** Adds a file's rows, inside a transaction. A changed file has been forgotten first, and has a new id. */
-  store(database: Database, file: { readonly id: number; readonly path: string }, data: Data): void;
-  /** `isStoredNext` is for tables that are keyed by path, and whose `store` replaces what is there. */
-  forget(database: Database, fileId: number, file: { readonly path: string; readonly isStoredNext: boolean }): void;
-}
-
-interface FileRow {
-  readonly size: number;
-  readonly modified: number;
-  readonly stamp: string;
-  readonly hash: string;
-  readonly problem?: string;
-}
-
-/** A change to the tables, to be made in the step's transaction. */
-type Write = () => void;
 
 /** As in `export const updateIndex = indexer({ extract, store, forget })`, in a facet's `*.worker.ts`. */
 export function indexer<Data>(extractor: Extractor<Data>): IndexMethods['updateIndex'] {
@@ -51,7 +23,11 @@ export function indexer<Data>(extractor: Extractor<Data>): IndexMethods['updateI
     backlog ??= new Backlog(request.root, request.include);
     const files = backlog;
     const step = previous.then(() =>
-      job.caches.use(request.cache, (database) => new Step(extractor, files, database, request, job).run()),
+      job.caches.use(request.cache, (database) => {
+        const examiner = new FileExaminer(extractor, database, request, job);
+        if (request.share) return addShare(examiner, database, request);
+        return new Step(examiner, files, database, request, job).run();
+      }),
     );
     previous = step.catch(() => files.reset());
     return step;
@@ -60,7 +36,7 @@ export function indexer<Data>(extractor: Extractor<Data>): IndexMethods['updateI
 
 class Step<Data> {
   constructor(
-    private readonly extractor: Extractor<Data>,
+    private readonly examiner: FileExaminer<Data>,
     private readonly backlog: Backlog,
     private readonly database: Database,
     private readonly request: StepRequest,
@@ -75,7 +51,7 @@ class Step<Data> {
       await this.work();
     }
     if (backlog.size === 0) return { state: 'current', generation: generationOf(database) };
-    return { state: 'working', done: Math.max(0, backlog.total - backlog.size), total: backlog.total };
+    return { state: 'working', done: Math.max(0, backlog.total - backlog.size), total: backlog.total, isBuilder: true };
   }
 
   private async waitForBuilder(): Promise<StepResult> {
@@ -86,12 +62,12 @@ class Step<Data> {
   }
 
   private async work(): Promise<void> {
-    const { backlog, database } = this;
+    const { backlog, database, examiner } = this;
     const writes: Write[] = [];
     for (const until = performance.now() + stepMs; performance.now() < until; ) {
       const path = backlog.take();
       if (path === undefined) break;
-      const write = await this.examine(path);
+      const write = backlog.isListed(path) ? await examiner.examine(path) : () => examiner.remove(path);
       if (write) writes.push(write);
     }
     this.job.progress('');
@@ -100,56 +76,25 @@ class Step<Data> {
       if (backlog.size === 0) releaseLease(database);
     });
   }
+}
 
-  private async examine(path: string): Promise<Write | undefined> {
-    const { database, request } = this;
-    const absolute = join(request.root, path);
-    const stats = this.backlog.isListed(path) ? statIfPresent(absolute) : undefined;
-    if (!stats?.isFile()) return () => this.remove(path);
-    const known = database.get<FileRow>('SELECT stamp, hash FROM files WHERE path = ?', path);
-    if (known?.stamp === stampOf(stats)) return undefined;
-
-    const row = { size: stats.size, modified: Math.round(stats.mtimeMs), stamp: stampToKeep(stats), hash: '' };
-    const refuse =
-      (problem: string): Write =>
-      () =>
-        this.replace(path, { ...row, problem });
-    if (stats.size > request.maxBytes) return refuse(`larger than ${formatBytes(request.maxBytes)}`);
-    let bytes: Buffer;
-    try {
-      bytes = readListedFile(absolute);
-    } catch (error) {
-      return refuse(`it could not be read: ${codeOf(error) ?? messageOf(error)}`);
-    }
-    row.hash = createHash('sha256').update(bytes).digest('hex');
-    if (known?.hash === row.hash) {
-      return () =>
-        database.run('UPDATE files SET modified = ?, stamp = ? WHERE path = ?', row.modified, row.stamp, path);
-    }
-    const offence = request.culprits.get(path);
-    if (offence) return refuse(offence);
-    try {
-      // Should this file take the process down, the server knows it by this message.
-      this.job.progress(path);
-      const data = await this.extractor.extract({ path, bytes, hash: row.hash }, this.job);
-      return () => this.extractor.store(database, { id: this.replace(path, row), path }, data);
-    } catch (error) {
-      // A trap leaves a WebAssembly module's memory in any state, so the files after it need a new process.
-      if (error instanceof Error && error.name === 'RuntimeError') process.exit(1);
-      return refuse(shorten(messageOf(error).replace(/\.$/, ''), maxProblemChars));
-    }
+/** An assistant watches nothing, so it stores a file only if that is still new to the index, and still as it was. */
+async function addShare<Data>(
+  examiner: FileExaminer<Data>,
+  database: Database,
+  { root, share = [] }: StepRequest,
+): Promise<StepResult> {
+  const isNew = (path: string): boolean => !database.get('SELECT 1 FROM files WHERE path = ?', path);
+  const stampAt = (path: string): string | undefined => {
+    const stats = statIfPresent(join(root, path));
+    return stats && stampOf(stats);
+  };
+  const examined: { path: string; stamp?: string; write?: Write }[] = [];
+  for (const path of share) {
+    if (isNew(path)) examined.push({ path, stamp: stampAt(path), write: await examiner.examine(path) });
   }
-
-  private replace(path: string, { size, modified, stamp, hash, problem }: FileRow): number {
-    this.remove(path, problem === undefined);
-    const sql = 'INSERT INTO files (path, size, modified, stamp, hash, problem) VALUES (?, ?, ?, ?, ?, ?) RETURNING id';
-    return this.database.get<{ id: number }>(sql, path, size, modified, stamp, hash, problem ?? null)?.id ?? 0;
-  }
-
-  private remove(path: string, isStoredNext = false): void {
-    const known = this.database.get<{ id: number }>('SELECT id FROM files WHERE path = ?', path);
-    if (!known) return;
-    this.extractor.forget(this.database, known.id, { path, isStoredNext });
-    this.database.run('DELETE FROM files WHERE id = ?', known.id);
-  }
+  database.transaction(() => {
+    for (const { path, stamp, write } of examined) if (isNew(path) && stampAt(path) === stamp) write?.();
+  });
+  return { state: 'working', done: share.length, total: share.length };
 }
