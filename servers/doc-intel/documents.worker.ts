@@ -6,9 +6,9 @@ import { type Extract, extract } from './worker/extract.js';
 export const updateIndex = indexer({
   extract,
   store,
-  forget(database, id) {
-    const path = database.get<{ path: string }>('SELECT path FROM files WHERE id = ?', id)?.path ?? '';
-    documentPassages.remove(database, path);
+  forget(database, id, { path, isStoredNext }) {
+    // `replace` keeps the vectors of the passages that did not change.
+    if (!isStoredNext) documentPassages.remove(database, path);
     for (const table of ['parts', 'mentions', 'cut_files']) database.run(`DELETE FROM ${table} WHERE file = ?`, id);
   },
 });

@@ -5,7 +5,7 @@ import type { Facet } from '../common/index/facet.js';
 import { Collection } from '../common/search/collection.js';
 
 /** Raise it when the same Markdown comes to give other passages, dates or names. */
-const extractorRevision = 1;
+const extractorRevision = 2;
 /** For storing a long document, once it is converted. */
 const storeMs = 60_000;
 

@@ -13,11 +13,14 @@ const noName = new RegExp(
 );
 const contractWord =
   /agreement|contract|\blease\b|\bdeed\b|licen[cs]e|memorandum|addendum|amendment|\bNDA\b|statement of work|entered into|vertrag|vereinbarung|contrat|overeenkomst/i;
-const opener = /\b(?:between|by and among|zwischen|entre|tussen)\b:?|^\W*parties\W*$/gim;
+const opener = /\b(?:between|by and among|zwischen|entre|tussen)\b:?|^#{0,6} ?parties:?$/gim;
 const endOfPreamble = /\b(whereas|recitals|background|now,? therefore|it is agreed|agree as follows)\b|\n#/i;
 const separator = /\s(?:and|und|et|en)\s|;|\n/i;
 const listMark = /^[\s,:-]*(?:(?:\(\w{1,3}\)|\d{1,2}[.)])\s*)?(?:(?:and|the)\s+)*/i;
-const definedTerm = new RegExp(`\\((?:(?:hereinafter|referred to as|the),? )*["“']?(?:${capacities})["”']?\\)`, 'gi');
+const definedTerm = new RegExp(
+  `\\((?=["“'ht])(?:(?:hereinafter|referred to as|the),? )*["“']?(?:${capacities})["”']?\\)`,
+  'gi',
+);
 /** A line of a form, of front matter, or of a table with two columns. */
 const labelledLine = new RegExp(
   `^[-| ]{0,8}(${capacities}|parties|authors?|甲方|乙方) ?[:：|] ?([^|\\n]{0,300})\\|?$((?:\\n *- .{1,120})*)`,

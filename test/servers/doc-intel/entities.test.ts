@@ -30,6 +30,7 @@ test.each([
   ['---\nparties:\n  - Acme Ltd\n  - Jane Doe\n---', ['Acme Ltd', 'Jane Doe']],
   ['| Tenant | Jane Doe |\n| --- | --- |\n| **Landlord** | Smith & Sons Ltd |', ['Jane Doe', 'Smith & Sons Ltd']],
   ['甲方：北京星河科技有限公司', ['北京星河科技有限公司']],
+  ['Install Network Disk Archiver (Client) first.', []],
   ['The ferry runs between New York and Staten Island.', []],
   ['This is the entire agreement between the Buyer and the Seller.', []],
   ['We signed the contract. It ships between March and April.', []],
