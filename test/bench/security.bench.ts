@@ -20,12 +20,18 @@ function realProjects() {
   ];
 }
 
+/**
+ * Alarms that are right, model-labelled from the code: these two examples write a cookie's name field, a form field and
+ * a query parameter into HTML unescaped. Every other high or critical finding counts as false.
+ */
+const realFlaw = /^examples\/(client|server)\/elicitationUrlExample\.js:\d+ high xss /;
+
 async function findingsIn(workspace, scratch, queries) {
   const server = await startServer([entry, 'serve'], { cwd: workspace, env: scratchEnv(scratch) });
   try {
     const replies = [];
     for (const query of queries) replies.push(await server.call('scan_findings', { ...query, maxResults: 1000 }));
-    assert.doesNotMatch(replies.join(), /still being built|cursor=/);
+    assert.doesNotMatch(replies.join(), /still being built|Continue with cursor/);
     return replies.join('\n');
   } finally {
     await server.stop();
@@ -55,7 +61,6 @@ async function twinRows(scratch) {
   ];
 }
 
-/** Every high or critical finding counts as false, so the figure is an upper bound and needs no labels. */
 async function alarmRows(scratch, [name, source], index) {
   if (!existsSync(source)) {
     console.log(`${name} is not measured, since ${source} is missing.`);
@@ -67,16 +72,17 @@ async function alarmRows(scratch, [name, source], index) {
     filter: (path) => !/^(node_modules|locale|__pycache__)$/.test(basename(path)),
   });
   const lines = linesIn(workspace);
-  let alarms = 0;
+  let reply = '';
   const elapsed = await timed(async () => {
-    const reply = await findingsIn(workspace, scratch, [{ severity: 'critical' }, { severity: 'high' }]);
-    alarms = reply.match(/^\S+ (critical|high) /gm)?.length ?? 0;
+    reply = await findingsIn(workspace, scratch, [{ severity: 'critical' }, { severity: 'high' }]);
   });
+  const alarms = reply.split('\n').filter((line) => /^\S+ (critical|high) /.test(line));
+  const falseAlarms = alarms.filter((line) => !realFlaw.test(line)).length;
   return [
     {
-      name: `${name}: ${alarms} high alarms in ${lines} lines`,
+      name: `${name}: ${falseAlarms} of ${alarms.length} high alarms false, in ${lines} lines`,
       unit: 'per 10,000',
-      ours: (alarms * 10_000) / lines,
+      ours: (falseAlarms * 10_000) / lines,
       atMost: 1,
     },
     { name: `${name}: first scan`, unit: 's', ours: elapsed / 1000 },

@@ -89,7 +89,8 @@ const unquotedSecret: SecretShape = {
 const configurationFile = /(\.(ya?ml|ini|cfg|conf|properties|env|sh|npmrc|pypirc)|\.env\.\w+|Dockerfile)$/i;
 
 const placeholder = /example|sample|dummy|placeholder|change_?me|your[_-]|redacted|x{6}|0{10}|\*{3}|\.{3}/i;
-const reference = /^[$%<{@/]|\$\{|\{\{|:\/\/|\(\)|^[a-z]+([._/-][a-z]+\d{0,3})+$|^[A-Z]+(_[A-Z\d]+)+$/;
+const reference =
+  /^[$%<{@/]|^[~^v]?\d+\.\d+\.\d|\$\{|\{\{|:\/\/|\(\)|^[a-z]+([._/-][a-z]+\d{0,3})+$|^[A-Z]+(_[A-Z\d]+)+$/;
 const samplePath = /(^|\/)(examples?|docs?)\/|\.(mdx?|rst|example|sample|template)$/i;
 const commentStart = /^\s*(\*|\/[/*]|#)/;
 const maxFindingsPerFile = 200;
@@ -156,7 +157,7 @@ function hitsIn(text: string, wanted: readonly SecretShape[]): Hit[] {
     });
 }
 
-/** Letters and digits mixed, and not a name, a path or a template. */
+/** Letters and digits mixed, and not a name, a path, a version or a template. */
 function looksRandom(value: string): boolean {
   return /\d/.test(value) && /[a-z]/i.test(value) && new Set(value).size >= 6 && !reference.test(value);
 }

@@ -17,9 +17,10 @@ const silentFlags = '-s --no-patch';
 const colorFlags = '--no-color --color=never';
 const abbreviation = String.raw`--abbrev(=\d+)? --no-abbrev`;
 
+// `-C` is missing because a copy can be shown against a withheld file that did not change.
 const diffFlags = [
   ...[patchFlags, nameFlags, silentFlags, colorFlags, abbreviation],
-  String.raw`-[wbRDa] -[MCB](\d+%?)? --find-(renames|copies)(=\d+%?)? --no-renames --minimal --patience --histogram --text`,
+  String.raw`-[wbRDa] -[MB](\d+%?)? --find-renames(=\d+%?)? --no-renames --minimal --patience --histogram --text`,
   '--ignore-(all-space|space-change|space-at-eol|cr-at-eol|blank-lines) --full-index --no-prefix --relative',
   '--no-ext-diff --no-textconv --pickaxe-regex',
 ].join(' ');

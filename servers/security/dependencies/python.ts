@@ -13,7 +13,7 @@ function requirement(line: string): Dependency[] {
 export function parseRequirements(text: string): Dependency[] {
   return text
     .replaceAll('\\\n', ' ')
-    .split('\n')
+    .split(/[\r\n]/)
     .flatMap((line) => requirement(line.replace(/(^|\s)#.*/, '')));
 }
 

@@ -73,6 +73,7 @@ test('refuses what would write, run a program or read outside the workspace', as
     'log --upload-pack=x',
     'status -c',
     'diff --ext-diff',
+    'show -C -C',
   ];
   for (const line of [
     ...options,

@@ -87,11 +87,13 @@ test('a guessed secret counts for less in a test or a comment, and a placeholder
     ['tests.py', line],
     ['app.py', `# ${line}`],
     ['app.py', 'password = "your-password-1"'],
+    ['package.json', '"htpasswd": "13.0.0-next-8.1"'],
   ];
   expect(severities.map(([path, text]) => findSecrets(path, text)[0]?.severity)).toEqual([
     'high',
     'low',
     'medium',
+    undefined,
     undefined,
   ]);
 });

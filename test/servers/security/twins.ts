@@ -18,6 +18,11 @@ const javascript = [
   ['command-injection', "cp.exec('ping ' + req.query.host)", "cp.execFile('ping', ['--', req.query.host])"],
   ['command-injection', "cp.spawn('sh', ['-c', req.query.line])", '/ping (.*)/.exec(req.query.line)'],
   ['xss', 'res.send(`<h1>${req.query.name}</h1>`)', 'res.send(`<h1>${escapeHtml(req.query.name)}</h1>`)'],
+  [
+    'xss',
+    'res.send(req.query.lang)',
+    'if (Object.prototype.hasOwnProperty.call(known, req.query.lang)) res.send(req.query.lang)',
+  ],
   ['xss', 'element.innerHTML = location.hash', 'element.textContent = location.hash'],
   ['ssrf', 'await fetch(req.query.url)', 'await fetch(`https://api.example.com/users/${req.query.id}`)'],
   [

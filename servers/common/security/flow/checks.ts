@@ -7,7 +7,7 @@ import { type CallSite, constantOf, type Value } from './values.js';
 
 const placeUses: readonly Category[] = ['path-traversal', 'ssrf'];
 
-const testsArgument = /^(includes|has|hasOwn|indexOf|test|match|fullmatch)$/;
+const testsArgument = /^(includes|has|hasOwn(Property)?|indexOf|test|match|fullmatch)$/;
 const validator = /^_?(validate|assert|ensure|check|is_?(valid|safe|allowed|uuid|integer|nan|numeric|alpha))/i;
 const testsReceiver = /^(is(digit|alnum|alpha|numeric|decimal|identifier)|match)$/;
 const testsPlace = /^(starts_?with|(is_)?relative_to)$/i;
@@ -16,7 +16,8 @@ const placePart = /(host(name)?|netloc|origin|commonpath\(\)|dirname\(\)|parents
 
 export function noteChecksOfCall({ method, spelled, receiver, args }: CallSite, frame: Frame): void {
   const looksForDots = /^(includes|indexOf|find)$/.test(method) && constantOf(args[0]) === '..';
-  if ((testsArgument.test(method) && !notAnAllowList.test(spelled)) || validator.test(method)) {
+  const test = method === 'call' ? (spelled.split('.').at(-2) ?? '') : method;
+  if ((testsArgument.test(test) && !notAnAllowList.test(spelled)) || validator.test(method)) {
     for (const argument of args) frame.noteCheck(argument, categories);
   }
   if (!receiver) return;
