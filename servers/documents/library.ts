@@ -54,8 +54,16 @@ async function textOf(context: Context, { path, size }: ListedFile): Promise<str
     if (markdown.length > maxTextBytes) throw tooLong;
     return markdown;
   }
-  if (size > maxTextBytes) throw tooLong;
+  if (size > maxTextBytes) {
+    if (await isBinary(library, path)) return '';
+    throw tooLong;
+  }
   const bytes = await library.read(path);
   const charset = await detectCharset(bytes);
   return charset?.decode(bytes.subarray(charset.bom.length)).toWellFormed() ?? '';
+}
+
+async function isBinary(library: Files, path: string): Promise<boolean> {
+  for await (const start of library.chunks(path)) return !(await detectCharset(start, { complete: false }));
+  return false;
 }

@@ -38,6 +38,8 @@ test('files that a person copies in are searched in any encoding, and a bad one 
   scratch.configure('documents/lease.eml', mail);
   scratch.configure('documents/budget.xlsx', 'PK\x03\x04 cut off');
   scratch.configure('documents/.git/config', 'rent');
+  scratch.configure('documents/film.mov', Buffer.alloc(9 * 2 ** 20, '\0\x01\xfe\0\0', 'latin1'));
+  scratch.configure('documents/huge.log', 'line\n'.repeat(2 ** 21));
   const found = async (q) => (await ok('search_documents', { q })).match(/^[\w./]+(?=:\d)/gm);
   expect(await found('金曜日')).toEqual(['wide.txt']);
   expect(await found('cafe')).toEqual(['old.txt']);
@@ -45,6 +47,8 @@ test('files that a person copies in are searched in any encoding, and a bad one 
   expect(await ok('search_documents', { q: 'budget' })).toMatch(
     /^budget.xlsx:1.*\[Not searched: budget.xlsx .*damaged/s,
   );
+  const film = await ok('search_documents', { q: 'film' });
+  expect(film.match(/^film.mov|(?<=Not searched: )\S+/gm)).toEqual(['film.mov', 'budget.xlsx', 'huge.log']);
   expect(await ok('read_document', { path: 'lease.eml' })).toContain('Rent is due monthly.');
   expect(await fails('read_document', { path: 'budget.xlsx' })).toContain('damaged');
 });

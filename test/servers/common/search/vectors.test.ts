@@ -36,6 +36,11 @@ test("a provider's vectors find by meaning, once for each text and again for ano
   expect(await find('bill')).toEqual([notes[2]]);
   expect(embedded()).toHaveLength(4);
 
+  scratch.configure('policy.json', { rules: [{ verdict: 'deny', effect: 'model', host: '127.0.0.1' }] });
+  expect(await find('bill garage')).toEqual([notes[1]]);
+  expect(embedded()).toEqual([]);
+
+  scratch.configure('policy.json', {});
   provider.stop();
   expect(await ok('search_memory', { query: 'garage' })).toMatch(/garage\n\[Searched by words alone. Cannot reach/);
 });
