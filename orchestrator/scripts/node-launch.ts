@@ -1,6 +1,4 @@
-import { existsSync, mkdtempSync, realpathSync } from 'node:fs';
-import { chmod, readdir, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Confinement } from '../../policy/sandbox-profiles.js';
 import type { Installation } from '../config/installation.js';
@@ -49,27 +47,10 @@ export function packagesOf(workspace: Workspace): string | undefined {
   return existsSync(join(root, 'node_modules')) ? root : undefined;
 }
 
-export async function withScratchFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
-  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'gezel-script-')));
-  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 });
-  try {
-    return await work(folder);
-  } finally {
-    await remove().catch(() => unlock(folder).then(remove));
-  }
-}
-
 export function outOfMemoryAdvice(evidence: string, memoryMegabytes: number): string | undefined {
   const signs = /out of memory|allocation failed|Failed to allocate memory|bad_alloc|Fatal process OOM/i;
   if (!signs.test(evidence)) return undefined;
   return `The script ran out of memory (${memoryMegabytes} MB). Work in smaller pieces, or raise scripts.memoryMegabytes in settings.json.`;
-}
-
-/** An overlay leaves a folder without any permissions, and so may a script. */
-async function unlock(folder: string): Promise<void> {
-  await chmod(folder, 0o700);
-  for (const entry of await readdir(folder, { withFileTypes: true }))
-    if (entry.isDirectory()) await unlock(join(folder, entry.name));
 }
 
 function outermost(paths: readonly string[]): string[] {

@@ -68,6 +68,8 @@ function runModule(found: Found): void {
 
 clearSurroundings();
 confineBuiltins(job.scratch);
+// Otherwise a busy loop's output piles up in here, and is lost at the deadline.
+for (const stream of [process.stdout, process.stderr]) Object(stream)._handle?.setBlocking(true);
 if (job.makeFolder) mkdirSync(job.makeFolder, { recursive: true });
 process.argv.splice(1, Number.POSITIVE_INFINITY, job.path, ...job.args);
 for (const extension of ['.ts', '.cts'])

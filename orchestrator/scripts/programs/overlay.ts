@@ -4,7 +4,7 @@ import * as z from 'zod';
 import type { Overlay } from '../../../policy/sandbox-profiles.js';
 import { lstatIfPresent } from '../../host/files/system-errors.js';
 import { filesOfProgram, type OsWall, runToEnd } from '../../host/sandbox/os-wall.js';
-import { withScratchFolder } from '../node-launch.js';
+import { withScratchFolder } from '../scratch-folder.js';
 
 /** What a program did to the workspace. Paths are from its root. */
 export interface StagedChanges {

@@ -13,7 +13,8 @@ import { findGuardedPaths, type GuardedPaths } from '../../host/sandbox/guarded-
 import { type OsWall, probedWall } from '../../host/sandbox/os-wall.js';
 import { workspaceArea } from '../../pipeline/areas.js';
 import type { ProgramJob } from '../guest/protocol.js';
-import { outOfMemoryAdvice, packagesOf, sandboxedNode, withScratchFolder } from '../node-launch.js';
+import { outOfMemoryAdvice, packagesOf, sandboxedNode } from '../node-launch.js';
+import { withScratchFolder } from '../scratch-folder.js';
 import type { ScriptingCall } from '../scripting-call.js';
 import scriptsSettings from '../scripts.settings.js';
 import { applyChanges } from './apply-changes.js';
@@ -22,6 +23,9 @@ import { withoutOwnFrames } from './stack-text.js';
 
 /** How errors name code that is not in a file. Its relative imports start at the workspace root. */
 const unsavedName = 'unsaved-script.ts';
+
+const foreignOwnerHint =
+  'Writes cannot be staged in files and folders of another owner or group. The user can set scripts.stageWrites to false.';
 
 export async function effectsOfWriting(scripting: ScriptingCall): Promise<Effect[]> {
   return (await isStaged(scripting, await requireWall())) ? [] : [ifAllowed(write('.'))];
@@ -82,7 +86,10 @@ class ProgramRun {
     const overlay = overlayIn(this.scratch, this.root);
     const { hidden } = await this.guardedPaths();
     const result = await this.execute({ readable: [], writable: [], hidden, overlay });
-    if (!succeeded(result)) return withNotes(result, ['Whatever it wrote was dropped.']);
+    if (!succeeded(result)) {
+      const hint = result.stderr.includes('EOVERFLOW') ? foreignOwnerHint : undefined;
+      return withNotes(result, ['Whatever it wrote was dropped.', hint]);
+    }
     await this.checkProduct(overlay.upper, 'Nothing was kept.');
     const changes = await stagedChanges(this.wall, overlay);
     return withNotes(result, [await applyChanges(this.scripting, overlay, changes, this.startedAt)]);

@@ -77,6 +77,7 @@ describe.skipIf(hasNoWall)('plain Node code', () => {
     expect(await fails(...program('for (const kept = []; ; ) kept.push(new Array(1e5).fill(0.5));'))).toMatch(
       /out of memory/,
     );
+    expect(await fails(...program("for (;;) console.log('x'.repeat(1e6));"))).toMatch(/^Killed for printing more than/);
     expect(await fails('run_nodejs_script', { path: 'mian.mjs' })).toContain('Did you mean main.mjs?');
   });
 
