@@ -64,6 +64,8 @@ export function compose(distFolder: string, environment: NodeJS.ProcessEnv): Ser
     upstreams: lazy(() => new Upstreams(services, environment)),
     workers: lazy(() => new WorkerPool(join(distFolder, 'workers'))),
     store,
+    allowed: new Set(),
+    agents: lazy(async () => new (await import('./agent/host.js')).AgentHost(services)),
     chores: lazy(() => new ChoreRunner(services)),
     workspaces: lazy(() => new Workspaces(store())),
     get jobs() {

@@ -57,10 +57,32 @@ export function roleNamesOf(role: string): string[] {
   return [...new Set([roleIdOf(role), role.trim().toLowerCase()])];
 }
 
+const leaders = ['meester', 'voorman', 'planner'];
+const askingTools = ['ask_gezel', 'ask_specialist'];
+const delegationToolsets = ['role-delegation', 'role-delegation-escalation'];
+const notForVoorman = [
+  ...['create_gezel', 'update_gezel', 'list_gilde', 'list_projects'],
+  ...['start_project', 'start_project_from_type', 'fetch_repo', 'fetch_diff'],
+];
+
+/** Tools and toolsets that a role lacks though its table gives them. `byRole` is the setting `tools.gezels-as-roles`. */
+export function withheldFromRole(role: string, byRole: boolean): string[] {
+  const id = roleIdOf(role);
+  const asksByName = id === defaultRole || (!byRole && id !== 'developer' && id !== 'web-developer');
+  return [
+    ...(byRole ? [] : delegationToolsets),
+    ...(asksByName ? [] : askingTools),
+    ...(id === 'voorman' ? notForVoorman : []),
+  ];
+}
+
 /** Which of the `existing` toolsets a role holds, after the changes in the settings. */
 export function toolsetsOfRole(role: string, existing: readonly string[], changes: RoleChanges): string[] {
   const id = roleIdOf(role);
-  const held = new Set(id === defaultRole ? existing : [...everyRole, ...(roleToolsets[id] ?? [])]);
+  const delegation = delegationToolsets.filter((toolset) =>
+    toolset === 'role-delegation' ? leaders.includes(id) : id === 'voorman' || !leaders.includes(id),
+  );
+  const held = new Set(id === defaultRole ? existing : [...everyRole, ...(roleToolsets[id] ?? []), ...delegation]);
   for (const { add = [], remove = [] } of changesOf(role, changes)) {
     for (const toolset of add) held.add(toolset);
     for (const toolset of remove) held.delete(toolset);

@@ -1,4 +1,6 @@
 /** Everything that a toolset is written against. */
+export * from './agents.js';
+export * from './checkpoints.js';
 export * from './chores.js';
 export * from './context.js';
 export * from './databases.js';
@@ -6,6 +8,7 @@ export * from './effects.js';
 export * from './errors.js';
 export * from './exec.js';
 export * from './files.js';
+export * from './gilde.js';
 export * from './inventory.js';
 export * from './model.js';
 export * from './net.js';

@@ -1,8 +1,11 @@
+import type { Agents } from './agents.js';
+import type { Checkpoints } from './checkpoints.js';
 import type { Chores } from './chores.js';
 import type { Databases } from './databases.js';
 import type { Effect } from './effects.js';
 import type { Exec } from './exec.js';
 import type { Files } from './files.js';
+import type { Gilde } from './gilde.js';
 import type { Inventory } from './inventory.js';
 import type { Models } from './model.js';
 import type { Network } from './net.js';
@@ -35,6 +38,9 @@ export interface Context {
   readonly servers: Servers;
   readonly jobs: Jobs;
   readonly chores: Chores;
+  readonly agents: Agents;
+  readonly checkpoints: Checkpoints;
+  readonly gilde: Gilde;
   /** How many characters reach the caller inline. A tool that can page stays below it. */
   readonly outputChars: number;
   /** Fires on cancellation and at the deadline. */
@@ -49,6 +55,8 @@ export interface Context {
 
 export interface CallIdentity {
   readonly id: string;
+  /** The same again when a resumed agent repeats a `repeatable` call. */
+  readonly key: string;
   readonly run: string;
   /** A token's or a client's name. */
   readonly caller: string;
@@ -56,14 +64,17 @@ export interface CallIdentity {
   /** An outside client is the gezel `default`. */
   readonly gezel: string;
   readonly project: string;
+  /** The id of the calling agent, where it is one of Gezel's own, and the task that it works on. */
+  readonly agent?: string;
+  readonly task?: string;
 }
 
 /** Folders of records that people also edit. Reading one needs `readState(name)`, and changing it `state(name)`. */
 export interface Folders {
-  ofProject(name: 'artifacts' | 'memories' | 'scripts' | 'chains' | 'packages'): Files;
+  ofProject(name: 'artifacts' | 'memories' | 'scripts' | 'chains' | 'packages' | 'briefs'): Files;
   ofGezel(name: 'memories'): Files;
   /** Shared by all projects. */
-  ofHome(name: 'documents' | 'scripts'): Files;
+  ofHome(name: 'documents' | 'scripts' | 'gezels'): Files;
   /** Gezel's own manual, under the name `manual`. It cannot be changed. */
   readonly manual: Files;
 }

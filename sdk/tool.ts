@@ -47,6 +47,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> extends Declarati
    * rehearsed on files that keep nothing, which yields the diff and the hashes.
    */
   plan?(args: z.output<Input>, context: Context): Promise<Plan>;
+  /** A second run with the same `call.key` does no harm, so a resumed agent repeats a call that was cut short. */
+  readonly repeatable?: boolean;
   /** The deadline, where the default of two minutes does not suit. */
   timeoutMs?(args: z.output<Input>): number;
   run(args: z.output<Input>, context: Context): Promise<ToolOutput>;

@@ -16,10 +16,7 @@ export async function callInForeground(services: Services, request: CallRequest)
 
 function attempt(services: Services, request: CallRequest): Promise<CallResult> {
   const { call, result } = services.pipeline.start(request);
-  let asking = Promise.resolve();
-  call.waitListeners.add((approval) => {
-    asking = asking.then(() => askOrAnnounce(services, approval)).catch((error: unknown) => log(messageOf(error)));
-  });
+  call.waitListeners.add(approvalAsker(services));
   stopRequested().then(() => {
     call.abort(new ToolError('Interrupted.'));
     result.then(() => setImmediate(() => process.exit(1)));
@@ -27,8 +24,16 @@ function attempt(services: Services, request: CallRequest): Promise<CallResult> 
   return result;
 }
 
-/** For an inner call, which goes on by itself once any door has answered. */
+/** Puts approvals to the user one at a time. It is for inner calls, which go on by themselves once any door has answered. */
+export function approvalAsker(services: Services): (approval: Approval) => void {
+  let asking = Promise.resolve();
+  return (approval) => {
+    asking = asking.then(() => askOrAnnounce(services, approval)).catch((error: unknown) => log(messageOf(error)));
+  };
+}
+
 async function askOrAnnounce(services: Services, approval: Approval): Promise<void> {
+  if (services.store().approvals.get(approval.id)?.status !== 'pending') return;
   if (hasTerminal() && (await ask(services, approval))) return;
   const command = services.installation.commandLine(services.home, ['approve', approval.id]);
   log(`Approval needed: ${approval.id}, for ${approval.tool}. Waiting until you run, in a terminal: ${command}`);

@@ -33,7 +33,9 @@ async function runCommand(services: Services, command: Command, args: string[]):
   const [surplus] = positionals.slice(command.maxArguments);
   if (surplus !== undefined) throw new UsageError(`Unexpected argument ${surplus}. Quote an argument that has spaces.`);
 
-  const report = await command.run(new Invocation(services, positionals, values));
+  const invocation = new Invocation(services, positionals, values);
+  for (const kind of invocation.allowed) services.allowed.add(kind);
+  const report = await command.run(invocation);
   if (!report) return 0;
   print(values.json ? JSON.stringify(report.json, null, 2) : report.text);
   return report.failed ? 1 : 0;

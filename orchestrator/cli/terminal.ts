@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline';
 import { describeGrant } from '../../policy/grants.js';
 import { ToolError } from '../../sdk/errors.js';
+import { lazy } from '../../servers/common/lazy.js';
 import { describeApproval } from '../pipeline/approval-text.js';
 import type { Answer } from '../pipeline/consent.js';
 import type { Services } from '../pipeline/services.js';
@@ -10,11 +11,37 @@ export function hasTerminal(): boolean {
   return process.stdin.isTTY === true;
 }
 
+/** One reader for the whole process, so that no line that was typed ahead is lost between two questions. */
+const input = lazy(() => {
+  const state = { lines: [] as string[], isClosed: false, onLine: (): void => {} };
+  const reader = createInterface({ input: process.stdin, terminal: false });
+  reader.on('line', (line) => {
+    state.lines.push(line);
+    state.onLine();
+  });
+  reader.on('close', () => {
+    state.isClosed = true;
+    state.onLine();
+  });
+  return state;
+});
+
+/** Nothing at the end of the input. A later question takes the place of one that is still open, which gets nothing. */
+export function readLine(prompt: string): Promise<string | undefined> {
+  const state = input();
+  state.onLine();
+  if (hasTerminal()) process.stderr.write(prompt);
+  if (state.lines.length > 0 || state.isClosed) return Promise.resolve(state.lines.shift());
+  return new Promise((resolve) => {
+    state.onLine = () => {
+      state.onLine = () => {};
+      resolve(state.lines.shift());
+    };
+  });
+}
+
 /** Questions to the person at the terminal. They go to stderr, so that stdout holds only the result. */
 export class Terminal {
-  private readonly reader = createInterface({ input: process.stdin, terminal: false });
-  private readonly lines = this.reader[Symbol.asyncIterator]();
-
   /** `what` says what needs the person, for the error where there is none. */
   static async use<Result>(what: string, work: (terminal: Terminal) => Promise<Result>): Promise<Result> {
     if (!hasTerminal())
@@ -22,12 +49,7 @@ export class Terminal {
         `${what} needs a terminal, because only a person may answer. Run it yourself, in one.`,
         'denied',
       );
-    const terminal = new Terminal();
-    try {
-      return await work(terminal);
-    } finally {
-      terminal.reader.close();
-    }
+    return work(new Terminal());
   }
 
   show(text: string): void {
@@ -36,8 +58,7 @@ export class Terminal {
 
   /** Empty at the end of the input. */
   async ask(question: string): Promise<string> {
-    process.stderr.write(`${question} `);
-    return ((await this.lines.next()).value ?? '').trim();
+    return ((await readLine(`${question} `)) ?? '').trim();
   }
 
   async confirm(question: string): Promise<boolean> {

@@ -17,7 +17,15 @@ export const settingsSchema = z.looseObject({
       }),
     )
     .default({}),
-  tools: z.strictObject({ pin: names.describe('Tools that are listed together with the core list') }).default({}),
+  tools: z
+    .strictObject({
+      pin: names.describe('Tools that are listed together with the core list'),
+      'gezels-as-roles': z
+        .boolean()
+        .default(true)
+        .describe('Roles reach each other through `delegate_` and `consult_` tools; if false, through `ask_gezel`'),
+    })
+    .prefault({}),
   limits: z
     .strictObject({
       outputChars: z

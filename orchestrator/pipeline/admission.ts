@@ -91,6 +91,6 @@ export function judgeFor(
   });
 }
 
-export function roleNamesOfCaller({ role, ceilingRole }: Caller): string[] {
-  return ceilingRole ? [...roleNamesOf(role), ...roleNamesOf(ceilingRole)] : roleNamesOf(role);
+export function roleNamesOfCaller({ role, ceilingRole = role, rolesAbove = [] }: Caller): string[] {
+  return [...new Set([role, ceilingRole, ...rolesAbove])].flatMap(roleNamesOf);
 }

@@ -3,6 +3,7 @@ import type { RichOutput } from '../../sdk/output.js';
 import type { Workspace } from '../host/workspaces.js';
 import type { Approval } from '../store/approvals.js';
 import { newId } from '../store/ids.js';
+import type { AdmittedCall } from './admission.js';
 import type { Caller } from './caller.js';
 import type { CallingClient } from './calling-client.js';
 import type { PrivateTool } from './private-tools.js';
@@ -21,6 +22,10 @@ export interface CallRequest {
   readonly privateTool?: PrivateTool;
   /** The call on whose behalf this one is made. */
   readonly parent?: Call;
+  /** In place of `parent`, for background work: the id of the call that started it. */
+  readonly startedBy?: string;
+  /** Stays the same when the call is made again after a restart. The default is that given for its parent, else its id. */
+  readonly key?: string;
   /** Where it happens, unless its arguments say. The default is its parent's project, else its caller's. */
   readonly project?: string;
   /** The approval whose stored call this is. It runs only if it is the one to use that approval up. */
@@ -28,12 +33,14 @@ export interface CallRequest {
   /** Starts a run of its own, as a script or chain does. By default a call is in its parent's or its caller's. */
   readonly run?: string;
   readonly onProgress?: (progress: Progress) => void;
+  /** Told before the call changes anything. If this throws, the call does not run. */
+  readonly onIntent?: (admitted: AdmittedCall) => void;
   /** The MCP client that made the request, which a third-party server may have questions for. */
   readonly client?: CallingClient;
 }
 
 /** A `caller` must be derived from the parent's, and never have more projects or grants than that one. */
-export type NestedRequest = Pick<CallRequest, 'tool' | 'arguments' | 'privateTool' | 'project' | 'approval' | 'run'> & {
+export type NestedRequest = Omit<CallRequest, 'caller' | 'parent' | 'startedBy' | 'onProgress' | 'client'> & {
   readonly caller?: Caller;
   /** Ends the call, or its wait for the user, before its parent ends. It must also fire when the parent's does. */
   readonly signal?: AbortSignal;
@@ -81,6 +88,10 @@ export class Call {
     this.arguments = request.arguments;
     this.onProgress = request.onProgress;
     this.depth = request.parent ? request.parent.depth + 1 : 0;
+  }
+
+  get key(): string {
+    return this.request.key ?? this.request.parent?.request.key ?? this.id;
   }
 
   get project(): string | undefined {

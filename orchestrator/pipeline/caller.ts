@@ -11,6 +11,15 @@ export interface Caller {
   readonly role: string;
   /** Whose memories it has. An outside client is the default gezel. */
   readonly gezel?: string;
+  /** Set for an agent of Gezel's own. `name` stays that of the outermost caller. */
+  readonly agent?: { readonly id: string; readonly name: string; readonly task?: string };
+  /** The roles of those who delegated to it. Their rules bind it too. */
+  readonly rolesAbove?: readonly string[];
+  /** A gezel's own toolsets, in place of its role's. */
+  readonly holds?: readonly string[];
+  /** Toolsets that its position adds, and toolsets or tools that it takes away. */
+  readonly alsoHolds?: readonly string[];
+  readonly lacks?: readonly string[];
   /** The serving process's own role, which no token or bridge can exceed. */
   readonly ceilingRole?: string;
   /** The workspace. Without one, the default project's own folder. */
@@ -25,6 +34,18 @@ export interface Caller {
   readonly takesWholeOutput?: boolean;
 }
 
-export function callerKey({ kind, name }: Pick<Caller, 'kind' | 'name'>): string {
-  return `${kind}:${name}`;
+/** A caller as it is kept for work that goes on later. `--allow` belongs to a process, so it is not part of that. */
+export type StoredCaller = Omit<Caller, 'allowed' | 'agent' | 'outputChars' | 'takesWholeOutput'>;
+
+export function toStored({ allowed, agent, outputChars, takesWholeOutput, ...stored }: Caller): StoredCaller {
+  return stored;
+}
+
+export function callerKey({ kind, name, agent }: Pick<Caller, 'kind' | 'name' | 'agent'>): string {
+  return agent ? `agent:${agent.id}` : `${kind}:${name}`;
+}
+
+/** As the history and approvals show it. */
+export function callerName({ name, agent, gezel }: Caller): string {
+  return agent ? (gezel ?? agent.name) : name;
 }

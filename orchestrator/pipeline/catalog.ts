@@ -1,5 +1,5 @@
 import type { Manifest, ToolEntry, ToolsetEntry } from '../../registry/manifest.js';
-import { roleHoldsServer, serverToolsetId, toolsetsOfRole } from '../../registry/roles.js';
+import { roleHoldsServer, serverToolsetId, toolsetsOfRole, withheldFromRole } from '../../registry/roles.js';
 import { ToolError } from '../../sdk/errors.js';
 import type { Forwarder, Tool, Toolset } from '../../sdk/tool.js';
 import { didYouMean } from '../../sdk/wording.js';
@@ -34,9 +34,13 @@ export class Catalog {
   }
 
   toolsetsOf(caller: Caller, settings: Settings): ToolsetEntry[] {
-    let ids = this.manifest.toolsets.map(({ id }) => id);
-    for (const role of [caller.role, caller.ceilingRole]) if (role) ids = toolsetsOfRole(role, ids, settings.roles);
-    return this.manifest.toolsets.filter(({ id }) => ids.includes(id));
+    const all = this.manifest.toolsets.map(({ id }) => id);
+    const { role, ceilingRole, holds = toolsetsOfRole(role, all, settings.roles), alsoHolds = [] } = caller;
+    const ceiling = ceilingRole ? toolsetsOfRole(ceilingRole, all, settings.roles) : all;
+    const withheld = withheldFrom(caller, settings);
+    return this.manifest.toolsets.filter(
+      ({ id }) => (holds.includes(id) || alsoHolds.includes(id)) && ceiling.includes(id) && !withheld.includes(id),
+    );
   }
 
   /** The tools that a caller is offered, whether or not they are available. */
@@ -54,9 +58,10 @@ export class Catalog {
     return this.manifest.toolsets.some(({ id }) => id === server) ? serverToolsetId(server) : server;
   }
 
-  holdsServer({ role, ceilingRole, toolsets }: Caller, server: string, { roles }: Settings): boolean {
+  holdsServer({ role, ceilingRole, toolsets, holds }: Caller, server: string, { roles }: Settings): boolean {
     const ids = [this.toolsetIdFor(server), serverToolsetId(server), serverToolsetId('*')];
-    return !toolsets && roleHoldsServer(role, ids, roles) && (!ceilingRole || roleHoldsServer(ceilingRole, ids, roles));
+    const isHeld = holds ? holds.some((id) => ids.includes(id)) : roleHoldsServer(role, ids, roles);
+    return !toolsets && isHeld && (!ceilingRole || roleHoldsServer(ceilingRole, ids, roles));
   }
 
   isMounted({ toolset }: ToolEntry, { mounts }: Settings): boolean {
@@ -76,7 +81,7 @@ export class Catalog {
       const names = this.toolsOf(caller, settings).map((tool) => tool.name);
       throw new ToolError(`No tool named ${name}.${didYouMean(name, names)}${search}`, 'not-found');
     }
-    if (!scope.has(entry.name) && entry.toolset !== jobsToolset) throw outOfScope(entry, caller);
+    if (!scope.has(entry.name) && entry.toolset !== jobsToolset) throw outOfScope(entry, caller, settings);
     const lack = this.lackOf(entry, settings);
     if (lack) throw new ToolError(`${entry.name} is not available: ${lack}`);
     return entry;
@@ -107,7 +112,10 @@ export class Catalog {
   private scopeOf(caller: Caller, settings: Settings): ReadonlySet<string> {
     const known = this.scopes.get(caller);
     if (known?.settings === settings) return known.tools;
-    const held = this.toolsetsOf(caller, settings).flatMap(({ tools }) => tools);
+    const withheld = withheldFrom(caller, settings);
+    const held = this.toolsetsOf(caller, settings).flatMap(({ tools }) =>
+      tools.filter((name) => !withheld.includes(name)),
+    );
     const served = caller.toolsets?.flatMap((id) => this.requireToolset(id).tools);
     const tools = new Set(served ? held.filter((name) => served.includes(name)) : held);
     this.scopes.set(caller, { settings, tools });
@@ -115,7 +123,17 @@ export class Catalog {
   }
 }
 
-function outOfScope({ name, toolset }: ToolEntry, caller: Caller): ToolError {
+function withheldFrom({ role, ceilingRole = role, lacks = [] }: Caller, { tools }: Settings): string[] {
+  return [...lacks, ...[role, ceilingRole].flatMap((each) => withheldFromRole(each, tools['gezels-as-roles']))];
+}
+
+function outOfScope({ name, toolset }: ToolEntry, caller: Caller, settings: Settings): ToolError {
+  const withheld = withheldFrom(caller, settings);
+  if (withheld.includes(name) || withheld.includes(toolset)) {
+    const cause =
+      /^(role-delegation|interaction)/.test(toolset) && !caller.lacks ? ', with tools.gezels-as-roles as it is' : '';
+    return new ToolError(`${name} is out of scope for this ${caller.role}${cause}.`, 'denied');
+  }
   const cause =
     caller.toolsets && !caller.toolsets.includes(toolset)
       ? `this server offers only ${caller.toolsets.join(', ')}`

@@ -5,7 +5,7 @@ import { messageOf } from '../../sdk/errors.js';
 import { log } from '../log.js';
 import type { HeldChore } from '../store/chores.js';
 import type { AdmittedCall } from './admission.js';
-import type { Caller } from './caller.js';
+import { type Caller, toStored } from './caller.js';
 import type { Services } from './services.js';
 
 /** How soon a process notices what another one has scheduled. */
@@ -15,7 +15,7 @@ const maxAtOnce = 4;
 const firstRetryMs = 15_000;
 const longestRetryMs = 60 * 60_000;
 
-/** Does the chores of every project, in a process that stays. */
+/** Does the chores of every project, in a process that stays, and takes on agents whose process has ended. */
 export class ChoreRunner {
   private readonly held = new Set<HeldChore>();
   private timer?: NodeJS.Timeout;
@@ -35,6 +35,7 @@ export class ChoreRunner {
   /** Returns when to look again. */
   private look(): number {
     if (!existsSync(this.services.home.file('state', 'gezel.db'))) return pollMs;
+    if (existsSync(this.services.home.file('state', 'agents.db'))) this.adoptAgents();
     try {
       const { chores } = this.services.store();
       for (const chore of this.held) chores.postpone(chore, leaseMs);
@@ -49,6 +50,13 @@ export class ChoreRunner {
       log(`Could not look for background work: ${messageOf(error)}`);
       return leaseMs;
     }
+  }
+
+  private adoptAgents(): void {
+    this.services
+      .agents()
+      .then((host) => host.adoptOrphans())
+      .catch((error: unknown) => log(`Could not look for agents to go on with: ${messageOf(error)}`));
   }
 
   private async perform(chore: HeldChore): Promise<void> {
@@ -88,11 +96,7 @@ export function choresFor(services: Services, { caller, workspace: { project }, 
   return {
     schedule(key, at, chore, args) {
       permit.use(state('chores'));
-      const { name, kind, role, ceilingRole, gezel, folder } = caller;
-      const stored = {
-        arguments: JSON.stringify(args),
-        caller: JSON.stringify({ name, kind, role, ceilingRole, gezel, folder }),
-      };
+      const stored = { arguments: JSON.stringify(args), caller: JSON.stringify(toStored(caller)) };
       services.store().chores.put({ project, key, tool: chore.name, ...stored }, at.getTime());
       if (runner.isAttending) runner.attend(0);
     },

@@ -7,7 +7,7 @@ import type { Approval } from '../store/approvals.js';
 import { newId } from '../store/ids.js';
 import type { AdmittedCall } from './admission.js';
 import { isRecord } from './arguments.js';
-import { callerKey } from './caller.js';
+import { callerKey, callerName } from './caller.js';
 import type { Question } from './permit.js';
 import type { CallPlan } from './planning.js';
 import type { Services } from './services.js';
@@ -46,7 +46,7 @@ export async function obtainConsent(services: Services, admitted: AdmittedCall, 
     project: workspace.project,
     workspace: workspace.root,
     origin: services.workspaces().open(caller.folder).root,
-    caller: caller.name,
+    caller: callerName(caller),
     callerKey: callerKey(caller),
     tool: entry.name,
     arguments: args,

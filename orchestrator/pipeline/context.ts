@@ -1,9 +1,13 @@
+import { gilde } from '../../registry/gilde/gilde.js';
 import { defaultRole } from '../../registry/roles.js';
+import type { Agents } from '../../sdk/agents.js';
+import type { Checkpoints } from '../../sdk/checkpoints.js';
 import type { Chores } from '../../sdk/chores.js';
 import type { CallIdentity, Context, Folders, History, Jobs, Tools } from '../../sdk/context.js';
 import type { Databases } from '../../sdk/databases.js';
 import type { Exec } from '../../sdk/exec.js';
 import type { Files } from '../../sdk/files.js';
+import type { Gilde } from '../../sdk/gilde.js';
 import type { Inventory } from '../../sdk/inventory.js';
 import type { Models } from '../../sdk/model.js';
 import type { Network } from '../../sdk/net.js';
@@ -25,6 +29,7 @@ import { serversFor } from '../mcp/upstreams/summaries.js';
 import { scriptsFor } from '../scripts/call-scripts.js';
 import { newId } from '../store/ids.js';
 import type { AdmittedCall } from './admission.js';
+import { lazyAgents, lazyCheckpoints } from './agents.js';
 import { recordArea, workspaceArea } from './areas.js';
 import { clientOf } from './calling-client.js';
 import { choresFor } from './chores.js';
@@ -98,8 +103,9 @@ export class CallContext implements Context {
 
   get call(): CallIdentity {
     const { call, caller, workspace } = this.admitted;
-    const { name, role, gezel = defaultRole } = caller;
-    return { id: call.id, run: call.run ?? call.id, caller: name, role, gezel, project: workspace.project };
+    const { id, key, run = id } = call;
+    const { name, role, gezel = defaultRole, agent } = caller;
+    return { id, key, run, caller: name, role, gezel, project: workspace.project, agent: agent?.id, task: agent?.task };
   }
 
   get net(): Network {
@@ -141,6 +147,18 @@ export class CallContext implements Context {
 
   get chores(): Chores {
     return choresFor(this.services, this.admitted);
+  }
+
+  get agents(): Agents {
+    return lazyAgents(this.services, this.admitted);
+  }
+
+  get checkpoints(): Checkpoints {
+    return lazyCheckpoints(this.services, this.admitted);
+  }
+
+  get gilde(): Gilde {
+    return gilde;
   }
 
   get outputChars(): number {

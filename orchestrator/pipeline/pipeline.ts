@@ -32,6 +32,8 @@ type Ending = Pick<CallResult, 'outcome' | 'output' | 'approval'>;
  */
 export class Pipeline {
   private readonly running = new Set<RunningCall>();
+  /** The process is ending, so what it cancels is not to be taken as failed. */
+  isStopping = false;
 
   constructor(private readonly services: Services) {}
 
@@ -70,6 +72,7 @@ export class Pipeline {
 
   /** Cancels what is running, and waits until each call has its record. */
   async stop(): Promise<void> {
+    this.isStopping = true;
     const running = [...this.running];
     for (const { call } of running) call.abort(new ToolError('Cancelled: the server is shutting down.'));
     await Promise.all(running.map(({ result }) => result));
@@ -113,6 +116,7 @@ export class Pipeline {
     if (permit.kinds.some(changesSomething)) {
       call.signal.throwIfAborted();
       call.irreversible = permit.kinds.some(isIrreversible) || undefined;
+      call.request.onIntent?.(admitted);
       call.intent = recordCall(services, call, 'unknown');
     }
     const approved = permit.questions.length > 0 && plan.signatures ? new Set(plan.signatures) : undefined;

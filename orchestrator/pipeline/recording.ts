@@ -2,6 +2,7 @@ import { redactCredentials, redactionMarker, redactSecretShapes } from '../../po
 import type { CallOutcome } from '../../sdk/context.js';
 import { shorten } from '../../sdk/wording.js';
 import type { Call } from './call.js';
+import { callerName } from './caller.js';
 import type { Services } from './services.js';
 
 const maxValueChars = 300;
@@ -21,11 +22,11 @@ export function recordCall(services: Services, call: Call, outcome: CallOutcome,
     id: call.id,
     kind: isGated ? 'tool.gated' : call.writesWorkspace && outcome !== 'error' ? 'workspace.write' : 'tool.called',
     tool: shorten(call.tool, 128),
-    caller: call.request.caller.name,
+    caller: callerName(call.request.caller),
     outcome,
     project: call.project,
     run: call.run,
-    parent: call.request.parent?.id,
+    parent: call.request.parent?.id ?? call.request.startedBy,
     intent: call.intent,
     durationMs: outcome === 'unknown' ? undefined : Math.round(performance.now() - call.startedAt),
     summary: summary === undefined ? undefined : clean(summary),

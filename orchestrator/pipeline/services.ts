@@ -1,4 +1,6 @@
+import type { EffectKind } from '../../sdk/effects.js';
 import type { Configuration } from '../../sdk/settings.js';
+import type { AgentHost } from '../agent/host.js';
 import type { ConfigFile } from '../config/config-file.js';
 import type { Home } from '../config/home.js';
 import type { Installation } from '../config/installation.js';
@@ -27,7 +29,10 @@ export interface Services {
   /** Values that are masked in every result and record. */
   readonly credentials: Set<string>;
   readonly configuration: Configuration;
+  /** This process's `--allow`. */
+  readonly allowed: Set<EffectKind>;
   store(): Store;
+  agents(): Promise<AgentHost>;
   chores(): ChoreRunner;
   secrets(): Secrets;
   declaredServers(): DeclaredServers;

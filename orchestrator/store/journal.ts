@@ -86,6 +86,11 @@ export class Journal {
     return rows.map((row) => ({ ...row, step: JSON.parse(row.step) }));
   }
 
+  /** The number of the newest entry, or 0. */
+  lastEntry(): number {
+    return this.database.get<{ seq: number | null }>('SELECT max(seq) AS seq FROM changes')?.seq ?? 0;
+  }
+
   /** The newest call in a project that is not undone. Undoing goes further back each time and never redoes. */
   lastCall(project: string): string | undefined {
     const sql = `SELECT call FROM changes WHERE project = ? AND status != 'undone' AND area != 'undo' ORDER BY seq DESC LIMIT 1`;

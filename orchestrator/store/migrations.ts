@@ -34,7 +34,7 @@ export const migrations: readonly string[] = [
   );
 
   CREATE TABLE changes (
-    seq INTEGER PRIMARY KEY, at INTEGER NOT NULL, call TEXT NOT NULL, run TEXT, project TEXT NOT NULL,
+    seq INTEGER PRIMARY KEY AUTOINCREMENT, at INTEGER NOT NULL, call TEXT NOT NULL, run TEXT, project TEXT NOT NULL,
     area TEXT NOT NULL, step TEXT NOT NULL, blob TEXT, status TEXT NOT NULL
   );
   CREATE INDEX changes_by_call ON changes (call);

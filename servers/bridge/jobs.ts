@@ -1,7 +1,10 @@
 import * as z from 'zod';
-import { defineTool, effectKinds, state } from '../../sdk/authoring.js';
+import { defineTool, effectKinds, followsAgents, startsAgents, state } from '../../sdk/authoring.js';
+import { describeAgent } from '../common/crew/answers.js';
 
 const id = z.string().min(1);
+const isAgent = (id: string): boolean => id.startsWith('agent_');
+const agentWaitMs = 45_000;
 
 export const jobWait = defineTool({
   name: 'job_wait',
@@ -10,9 +13,13 @@ export const jobWait = defineTool({
   input: z.object({ id, timeoutMs: z.int().min(0).optional() }),
   // An approved call runs inside this one, and is judged by its own effects.
   mayAlso: effectKinds,
-  effects: () => [],
+  effects: ({ id }) => (isAgent(id) ? [followsAgents] : []),
+  repeatable: true,
   timeoutMs: () => 30 * 60_000,
-  run: ({ id, timeoutMs }, { jobs }) => jobs.wait(id, timeoutMs),
+  async run({ id, timeoutMs }, { jobs, agents }) {
+    if (!isAgent(id)) return jobs.wait(id, timeoutMs);
+    return (await agents.wait([id], { timeoutMs: timeoutMs ?? agentWaitMs })).map(describeAgent).join();
+  },
 });
 
 export const jobCancel = defineTool({
@@ -20,6 +27,7 @@ export const jobCancel = defineTool({
   description:
     'Stop one of your running jobs, or withdraw a call that waits for approval. What a job has already changed stays changed.',
   input: z.object({ id }),
-  effects: () => [state('jobs')],
-  run: ({ id }, { jobs }) => jobs.cancel(id),
+  effects: ({ id }) => [isAgent(id) ? startsAgents : state('jobs')],
+  run: async ({ id }, { jobs, agents }) =>
+    isAgent(id) ? (await agents.cancel([id])).map(describeAgent).join() : jobs.cancel(id),
 });

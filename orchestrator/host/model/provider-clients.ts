@@ -1,4 +1,5 @@
-import type { EmbeddingModel, LanguageModel } from 'ai';
+import type { LanguageModelV3 } from '@ai-sdk/provider';
+import type { EmbeddingModel } from 'ai';
 import { codeOf, messageOf, ToolError } from '../../../sdk/errors.js';
 import type { Provider, ServedModel } from './model-choice.js';
 
@@ -6,7 +7,7 @@ import type { Provider, ServedModel } from './model-choice.js';
 const lastingFault = /^(ECONNREFUSED|ENOTFOUND|.*CERT.*|ERR_SSL.*|UNABLE_TO_VERIFY.*)$/;
 
 /** The model as the `ai` library takes it, for text, streaming and tool calls alike. */
-export async function languageModelOf({ provider, id }: ServedModel): Promise<LanguageModel> {
+export async function languageModelOf({ provider, id }: ServedModel): Promise<LanguageModelV3> {
   if (provider.type !== 'anthropic') return (await openAiClient(provider)).chatModel(id);
   const { createAnthropic } = await import('@ai-sdk/anthropic');
   // With no key at all, the library would take one from the environment and send it to this address.

@@ -1,0 +1,132 @@
+import * as z from 'zod';
+import { startsAgents } from '../../sdk/agents.js';
+import type { Context } from '../../sdk/context.js';
+import { messageOf, ToolError } from '../../sdk/errors.js';
+import { textOf } from '../../sdk/output.js';
+import { defineTool } from '../../sdk/tool.js';
+import { shorten } from '../../sdk/wording.js';
+import { effectOf, type ServedModel } from '../host/model/model-choice.js';
+import type { Call } from '../pipeline/call.js';
+import { type Caller, defaultOutputChars } from '../pipeline/caller.js';
+import agentSettings, { type AgentSettings } from './agent.settings.js';
+import { callerOfTools } from './agent-calls.js';
+import { modelFor } from './agent-model.js';
+import type { Agent, Ending } from './agent-table.js';
+import { charsPerToken } from './conversation.js';
+import type { AgentHost } from './host.js';
+import { AgentLoop } from './loop.js';
+import { chatModelOf } from './model/chat-model.js';
+import { offeredTools } from './offered-tools.js';
+import { systemPromptOf } from './system-prompt.js';
+
+const contextTokensOf = { local: 32_000, remote: 128_000 };
+/** Of the context, for one tool's result. */
+const resultShare = 0.15;
+
+/**
+ * Runs an agent until it ends, as one call through the pipeline with its own calls below it. Nothing comes back if it
+ * was interrupted, and can go on later.
+ */
+export async function executeAgent(host: AgentHost, agent: Agent, signal: AbortSignal): Promise<Ending | undefined> {
+  const { pipeline, configuration } = host.services;
+  let ending: Ending | undefined;
+  try {
+    const model = modelFor(agent.brief.model, host.services);
+    const settings = configuration.section(agentSettings);
+    const contextTokens = settings.contextTokens ?? contextTokensOf[effectOf(model).trusted ? 'local' : 'remote'];
+    const caller = callerOf(host, agent, contextTokens);
+    const tool = defineTool({
+      name: 'agent',
+      description: 'An agent at work.',
+      input: z.object({ id: z.string(), prompt: z.string() }),
+      effects: () => [startsAgents, effectOf(model)],
+      timeoutMs: () => settings.maxMinutes * 60_000,
+      async run(_args, context) {
+        ending = await converse(host, { agent, call, caller, model, settings, contextTokens }, context);
+        if (ending.status !== 'done') throw new ToolError(ending.answer);
+        return ending.answer;
+      },
+    });
+    const { call, result } = pipeline.start({
+      caller: { ...caller, takesWholeOutput: true },
+      tool: tool.name,
+      privateTool: { tool },
+      arguments: { id: agent.id, prompt: agent.prompt },
+      project: agent.project,
+      run: agent.run,
+      startedBy: agent.brief.parentCall,
+    });
+    signal.addEventListener('abort', () => call.abort(signal.reason));
+    call.waitListeners.add(() =>
+      host.table.noteApprovals(
+        agent.id,
+        [...call.waitingFor].map(({ id }) => id),
+      ),
+    );
+
+    const { outcome, output } = await result;
+    // The pipeline's copy has credentials masked.
+    const answer = textOf(output);
+    if (outcome === 'ok' || ending) return { status: outcome === 'ok' ? 'done' : 'stopped', answer };
+    if (signal.aborted || pipeline.isStopping) return undefined;
+    return call.signal.aborted
+      ? { status: 'stopped', answer: `Stopped after ${settings.maxMinutes} minutes (agent.maxMinutes).` }
+      : { status: 'failed', answer };
+  } catch (error) {
+    return { status: 'failed', answer: messageOf(error) };
+  }
+}
+
+function callerOf(host: AgentHost, { id, brief }: Agent, contextTokens: number): Caller {
+  return {
+    ...brief.caller,
+    agent: { id, name: brief.name, task: brief.task },
+    allowed: new Set(brief.allowed.filter((kind) => host.services.allowed.has(kind))),
+    outputChars: Math.max(2000, Math.min(defaultOutputChars, Math.floor(contextTokens * resultShare * charsPerToken))),
+  };
+}
+
+interface Setup {
+  readonly agent: Agent;
+  readonly call: Call;
+  readonly caller: Caller;
+  readonly model: ServedModel;
+  readonly settings: AgentSettings;
+  readonly contextTokens: number;
+}
+
+async function converse(host: AgentHost, setup: Setup, context: Context): Promise<Ending> {
+  const { agent, call, caller, model, settings, contextTokens } = setup;
+  const { services, table, transcripts } = host;
+  const { id, brief } = agent;
+  const { catalog, credentials } = services;
+  // A provider's error can quote the key. Short ones are placeholders.
+  if ((model.provider.apiKey?.length ?? 0) >= 16) credentials.add(model.provider.apiKey ?? '');
+  const makeCall = callerOfTools(services, call, caller);
+
+  return new AgentLoop({
+    model: await chatModelOf(model),
+    system: await systemPromptOf(agent, services.home, context),
+    tools: brief.withoutTools ? [] : offeredTools(catalog, caller, services.settings.current(), contextTokens),
+    limits: { ...settings, maxTurns: brief.maxTurns ?? settings.maxTurns, contextTokens },
+    signal: call.signal,
+    stored: transcripts.stepsOf(id),
+    store(step) {
+      // Once it is ended, another process may have taken the agent over.
+      if (step.kind !== 'result') call.signal.throwIfAborted();
+      return transcripts.append(id, step);
+    },
+    receive: () => transcripts.receive(id),
+    awaitMail: () => host.awaitMail(id, call),
+    onlyReads: (name) => catalog.find(name)?.annotations.readOnlyHint === true && name !== 'job_wait',
+    call: (open, onIntent) =>
+      brief.withoutTools
+        ? Promise.resolve({ text: 'You have no tools. Answer from what you know.', isError: true })
+        : makeCall(open, onIntent),
+    emit(event) {
+      if (event.type === 'turn') table.noteActivity(id, 'thinking', 1);
+      if (event.type === 'call') table.noteActivity(id, `${event.tool} ${shorten(event.arguments, 80)}`);
+      host.emit(agent, event);
+    },
+  }).run();
+}

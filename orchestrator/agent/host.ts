@@ -1,0 +1,83 @@
+import { hasEnded } from '../../sdk/agents.js';
+import type { Call } from '../pipeline/call.js';
+import type { Services } from '../pipeline/services.js';
+import agentSettings from './agent.settings.js';
+import { type Agent, AgentTable, isLive } from './agent-table.js';
+import type { AgentEvent } from './events.js';
+import { executeAgent } from './execution.js';
+import { LocalQueue } from './local-queue.js';
+import type { AgentQueue } from './queue.js';
+import { agentRecords } from './schema.js';
+import { Transcripts } from './transcripts.js';
+import { Waits } from './waits.js';
+
+/** The agents of one home, as one process sees and runs them. */
+export class AgentHost {
+  readonly table: AgentTable;
+  readonly transcripts: Transcripts;
+  readonly queue: AgentQueue;
+  readonly waits: Waits;
+  readonly watchers = new Set<(agent: Agent, event: AgentEvent) => void>();
+
+  constructor(readonly services: Services) {
+    const database = services.store().recordsOf(agentRecords);
+    this.transcripts = new Transcripts(database);
+    this.table = new AgentTable(database, this.transcripts);
+    this.queue = new LocalQueue({
+      table: this.table,
+      concurrency: () => services.configuration.section(agentSettings).concurrency,
+      prepare: (agent) => this.prepare(agent),
+      execute: (agent, signal) => executeAgent(this, agent, signal),
+      onChange: () => this.waits.wake(),
+    });
+    this.waits = new Waits(services, this.table, this.queue);
+  }
+
+  emit(agent: Agent, event: AgentEvent): void {
+    for (const watcher of this.watchers) watcher(agent, event);
+  }
+
+  /** Takes on the agents whose process has ended, but for those that only their user may resume. */
+  adoptOrphans(): void {
+    this.queue.submit(this.table.where(isLive).filter(({ brief }) => !brief.isAttended));
+  }
+
+  /** True once the agent has a message, and false if none is to come. */
+  async awaitMail(id: string, call: Call): Promise<boolean> {
+    // In this order, since a delegate's end and its message come together.
+    const owed = (): Agent[] => {
+      const delegates = this.table.owedTo(id);
+      return this.transcripts.hasMail(id) ? [] : delegates;
+    };
+    await this.waits.until(owed, { signal: call.signal, waiter: id, onApproval: (approval) => call.waitFor(approval) });
+    return this.transcripts.hasMail(id);
+  }
+
+  /** With all that they have started. */
+  cancel(ids: readonly string[]): void {
+    const all = new Set(ids);
+    this.table.database.transaction(() => {
+      for (const id of all) {
+        this.table.end(id, { status: 'cancelled', answer: 'It was cancelled.' });
+        for (const child of this.table.where('owner = ?', id)) all.add(child.id);
+      }
+    });
+    this.queue.interrupt([...all]);
+    this.queue.refill();
+    this.waits.wake();
+  }
+
+  /** Hands a piped agent the answer that it has waited for. */
+  private prepare({ id, brief: { after } }: Agent): boolean {
+    if (after === undefined || this.transcripts.lastStepOf(id) !== undefined) return true;
+    const source = this.table.require(after);
+    if (!hasEnded(source)) return false;
+    if (source.status !== 'done') {
+      this.table.end(id, { status: 'failed', answer: `It was to work on the answer of ${after}, which has none.` });
+      return false;
+    }
+    this.transcripts.post(id, { kind: 'user', text: `The answer of ${after}:\n${source.answer}` });
+    this.transcripts.receive(id);
+    return true;
+  }
+}

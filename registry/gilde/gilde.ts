@@ -1,0 +1,5 @@
+import type { Gilde } from '../../sdk/gilde.js';
+import { roleIdOf } from '../roles.js';
+import { templates } from './templates.js';
+
+export const gilde: Gilde = { templates, roleIdOf };

@@ -1,0 +1,19 @@
+/** What a new gezel is made from. */
+export interface GezelTemplate {
+  readonly id: string;
+  readonly role: string;
+  /** The name of the first gezel that is made from it. */
+  readonly title: string;
+  readonly summary: string;
+  /** Its persona, until someone writes it an about.md. */
+  readonly about: string;
+  /** Ids of the craftbooks that suit it. */
+  readonly craftbooks: readonly string[];
+}
+
+/** The catalog that ships with Gezel. */
+export interface Gilde {
+  readonly templates: readonly GezelTemplate[];
+  /** The role that a job title stands for, or `other`. */
+  roleIdOf(jobTitle: string): string;
+}

@@ -1,0 +1,131 @@
+import type { Database, Databases, RecordsSpec } from '../../../sdk/databases.js';
+import { ToolError } from '../../../sdk/errors.js';
+import type { Gilde } from '../../../sdk/gilde.js';
+import { didYouMean } from '../../../sdk/wording.js';
+
+export const crewRecords: RecordsSpec = {
+  name: 'crew',
+  migrations: [
+    `CREATE TABLE gezels (id TEXT PRIMARY KEY, fields TEXT NOT NULL) STRICT;
+     CREATE TABLE profiles (project TEXT PRIMARY KEY, fields TEXT NOT NULL) STRICT;`,
+  ],
+};
+
+export interface Gezel {
+  readonly id: string;
+  readonly name: string;
+  /** Free text. */
+  readonly role: string;
+  readonly description?: string;
+  readonly provider?: string;
+  readonly model?: string;
+  readonly templateId?: string;
+  /** These replace its role's. */
+  readonly toolsets?: readonly string[];
+}
+
+/** What the crew knows of a project, besides its name and folder. */
+export interface Profile {
+  readonly description?: string;
+  readonly status: 'active' | 'stable' | 'readonly' | 'inactive';
+  readonly mode: 'crew' | 'solo';
+  readonly voormanGezelId?: string;
+  readonly gezelIds: readonly string[];
+}
+
+/** An outside client, and `gezel run` when no role is named. */
+export const defaultGezel: Gezel = { id: 'default', name: 'Gezel', role: 'default' };
+
+const newProfile: Profile = { status: 'active', mode: 'crew', gezelIds: [] };
+
+/** The gezels, who are shared by all projects, and each project's roster. Needs `readState('crew')` or `state('crew')`. */
+export class Crew {
+  private readonly database: Database;
+  private readonly gilde: Gilde;
+
+  constructor({ databases, gilde }: { databases: Pick<Databases, 'records'>; gilde: Gilde }) {
+    this.database = databases.records(crewRecords);
+    this.gilde = gilde;
+  }
+
+  /** Oldest first. */
+  list(): Gezel[] {
+    const rows = this.database.all<{ id: string; fields: string }>('SELECT * FROM gezels ORDER BY rowid');
+    return rows.map(({ id, fields }) => ({ id, ...JSON.parse(fields) }));
+  }
+
+  /** By id or name. */
+  find(gezel: string): Gezel {
+    const all = [...this.list(), defaultGezel];
+    const wanted = gezel.trim().toLowerCase();
+    const found = all.find(({ id }) => id === wanted) ?? all.find(({ name }) => name.toLowerCase() === wanted);
+    if (found) return found;
+    const ids = all.map(({ id }) => id);
+    throw new ToolError(`No gezel ${gezel}.${didYouMean(gezel, ids) || ` There are: ${ids.join(', ')}.`}`, 'not-found');
+  }
+
+  /** It is named after its role: Developer, then Developer 2. */
+  create(fields: Omit<Gezel, 'id' | 'name'>): Gezel {
+    const title = this.gilde.templates.find(({ role }) => role === fields.role)?.title ?? capitalized(fields.role);
+    return this.database.transaction(() => {
+      const taken = new Set([defaultGezel, ...this.list()].map(({ id }) => id));
+      let name = title;
+      for (let number = 2; taken.has(idFor(name)); number++) name = `${title} ${number}`;
+      return this.save({ ...fields, id: idFor(name), name });
+    });
+  }
+
+  save(gezel: Gezel): Gezel {
+    const { id, ...fields } = gezel;
+    const sql = 'INSERT INTO gezels VALUES (?, ?) ON CONFLICT DO UPDATE SET fields = excluded.fields';
+    this.database.run(sql, id, JSON.stringify(fields));
+    return gezel;
+  }
+
+  /** The project's gezel for a job: one on its roster, else another one, else a new one. They join the roster. */
+  ensure(jobTitle: string, project: string): Gezel {
+    const roleId = this.gilde.roleIdOf(jobTitle);
+    if (roleId === defaultGezel.role) return defaultGezel;
+    const fits = ({ role }: Gezel): boolean =>
+      roleId === 'other' ? idFor(role) === idFor(jobTitle) : this.gilde.roleIdOf(role) === roleId;
+    return this.database.transaction(() => {
+      const profile = this.profileOf(project);
+      const all = this.list();
+      const appointed = roleId === 'voorman' ? all.find(({ id }) => id === profile.voormanGezelId) : undefined;
+      const template = this.gilde.templates.find(({ role }) => role === roleId);
+      const gezel =
+        appointed ??
+        all.find((other) => fits(other) && profile.gezelIds.includes(other.id)) ??
+        all.find(fits) ??
+        this.create({ role: template?.role ?? jobTitle.trim(), templateId: template?.id });
+      this.updateProfile(project, {
+        gezelIds: [...new Set([...profile.gezelIds, gezel.id])],
+        ...(roleId === 'voorman' && { voormanGezelId: gezel.id }),
+      });
+      return gezel;
+    });
+  }
+
+  profileOf(project: string): Profile {
+    const row = this.database.get<{ fields: string }>('SELECT fields FROM profiles WHERE project = ?', project);
+    return { ...newProfile, ...JSON.parse(row?.fields ?? '{}') };
+  }
+
+  updateProfile(project: string, changes: Partial<Profile>): Profile {
+    return this.database.transaction(() => {
+      const profile = { ...this.profileOf(project), ...changes };
+      this.database.run('REPLACE INTO profiles VALUES (?, ?)', project, JSON.stringify(profile));
+      return profile;
+    });
+  }
+}
+
+function capitalized(role: string): string {
+  return role.trim().replace(/^./u, (letter) => letter.toUpperCase());
+}
+
+/** An id also names the gezel's folder. */
+function idFor(name: string): string {
+  const words = name.toLowerCase().match(/[\p{L}\p{N}]+/gu);
+  return words?.join('-') ?? 'gezel';
+}
