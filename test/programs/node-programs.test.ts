@@ -2,10 +2,10 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { probeWall } from '../../../orchestrator/host/sandbox/os-wall.js';
-import { canStage } from '../../../orchestrator/scripts/programs/overlay.js';
-import { lacks, writeWithFolders } from '../../support/scratch.js';
-import { hasNoWall, scriptGateway } from '../../support/scripts.js';
+import { probeWall } from '../../orchestrator/host/sandbox/os-wall.js';
+import { canStage } from '../../orchestrator/scripts/programs/overlay.js';
+import { lacks, writeWithFolders } from '../support/scratch.js';
+import { hasNoWall, scriptGateway } from '../support/scripts.js';
 
 const cannotStage = hasNoWall || !(await canStage(await probeWall(), fileURLToPath(new URL('.', import.meta.url))));
 const prelude = `import fs from 'node:fs';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { scriptGateway } from '../../support/scripts.js';
+import { scriptGateway } from '../support/scripts.js';
 
 const plan = (second) =>
   `| ID | Task | Owner | Depends on | Done when |\n|-|-|-|-|-|\n| A | a | Al | ${second} | The tests all pass |\n| B | b | Bo | A | The page is online |`;
