@@ -46,7 +46,9 @@ export default async function measure(scratch) {
   const files = copySources(workspace);
   assert.ok(files.length >= 3000);
   mkdirSync(options.env.GEZEL_HOME);
-  writeFileSync(join(options.env.GEZEL_HOME, 'settings.json'), '{"index": {"waitSeconds": 100}}');
+  // On a busy machine too, each call has to give its whole answer.
+  const settings = { index: { waitSeconds: 100 }, limits: { jobAfterMs: 120_000 } };
+  writeFileSync(join(options.env.GEZEL_HOME, 'settings.json'), JSON.stringify(settings));
 
   let server = null;
   let peak = 0;

@@ -27,7 +27,8 @@ export function markdownDefinitions(text: string): Definition[] {
 }
 
 function* headingsIn(lines: readonly string[]): Generator<Heading> {
-  const afterFrontMatter = lines[0] === '---' ? lines.indexOf('---', 1) + 1 : 0;
+  const isDashes = (line = ''): boolean => line.trimEnd() === '---';
+  const afterFrontMatter = isDashes(lines[0]) ? lines.findIndex((line, at) => at > 0 && isDashes(line)) + 1 : 0;
   let fence: string | undefined;
   let isAfterParagraph = false;
   for (let index = afterFrontMatter; index < lines.length; index++) {

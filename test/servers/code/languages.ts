@@ -169,7 +169,7 @@ function boot($app) {}
 `,
   'guide.md': `---
 title: x
----
+---${' '}
 # Guide
 
 \`\`\`sh
