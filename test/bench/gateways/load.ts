@@ -69,16 +69,16 @@ const children = gateways.map(({ args }, index) =>
 const exits = children.map((child) => once(child, 'exit'));
 try {
   const clients = await Promise.all(gateways.map((gateway, index) => connectOnceReady(portOf(index), gateway)));
-  for (const client of clients) await callsPerSecond(client, 150);
+  for (const client of clients) await callsPerSecond(client, 100);
   const batches = clients.map(
     ({ call }) =>
       async () =>
-        (await interleaved(100, [() => timed(call)]))[0],
+        (await interleaved(50, [() => timed(call)]))[0],
   );
-  const latencies = await interleaved(21, batches);
+  const latencies = await interleaved(15, batches);
   const rates = await interleaved(
-    7,
-    clients.map((client) => () => callsPerSecond(client, 40)),
+    5,
+    clients.map((client) => () => callsPerSecond(client, 20)),
   );
   const figures = gateways.map(({ name }, index) => ({
     name,
