@@ -53,10 +53,10 @@ export async function dial(services: Services, dialling: Dialling): Promise<Conn
   }
 }
 
-async function openWire({ credentials }: Services, { name, address, signal }: Dialling): Promise<Wire> {
+async function openWire({ credentials, configuration }: Services, { name, address, signal }: Dialling): Promise<Wire> {
   if (address.type !== 'stdio') {
     if (!URL.canParse(address.url)) throw new ToolError('its url is not a valid address.');
-    return (await import('./http-wire.js')).HttpWire.open(address, signal);
+    return (await import('./http-wire.js')).HttpWire.open(address, configuration, signal);
   }
   const command = { program: address.command, args: address.args, env: { ...address.env, [frontedVariable]: '1' } };
   return new StdioWire(

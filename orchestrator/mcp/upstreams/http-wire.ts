@@ -1,3 +1,4 @@
+import type { Agent } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type AuthProvider,
@@ -10,7 +11,9 @@ import {
   UnauthorizedError,
 } from '@modelcontextprotocol/client';
 import { codeOf, messageOf, ToolError } from '../../../sdk/errors.js';
+import type { Configuration } from '../../../sdk/settings.js';
 import { shorten } from '../../../sdk/wording.js';
+import { proxyAgentFor } from '../../host/net/proxy-agent.js';
 import { patientFetch } from './patient-fetch.js';
 import {
   ConnectionLost,
@@ -42,15 +45,18 @@ export class HttpWire implements Wire {
   private readonly transport: StreamableHTTPClientTransport | SSEClientTransport;
   private listener?: WireListener;
 
-  private constructor(private readonly address: HttpAddress) {
+  private constructor(
+    private readonly address: HttpAddress,
+    agent: Agent | undefined,
+  ) {
     const { type, url, headers, certificate, authProvider } = address;
-    const options = { requestInit: { headers }, fetch: patientFetch(certificate), authProvider };
+    const options = { requestInit: { headers }, fetch: patientFetch({ certificate, agent }), authProvider };
     this.kind = type;
     this.transport = new (type === 'sse' ? SSEClientTransport : StreamableHTTPClientTransport)(new URL(url), options);
   }
 
-  static async open(address: HttpAddress, signal: AbortSignal): Promise<HttpWire> {
-    const wire = new HttpWire(address);
+  static async open(address: HttpAddress, configuration: Configuration, signal: AbortSignal): Promise<HttpWire> {
+    const wire = new HttpWire(address, await proxyAgentFor(configuration, new URL(address.url)));
     try {
       await new Promise((resolve, reject) => {
         signal.addEventListener('abort', () => reject(signal.reason));

@@ -10,7 +10,7 @@ export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>
  * A `fetch` that leaves all timing to its caller, because Node's own drops a stream that is silent for 300 s. It
  * follows no redirects. With a `certificate`, it trusts that one alone.
  */
-export function patientFetch(certificate?: string): Fetch {
+export function patientFetch({ certificate, agent }: { certificate?: string; agent?: http.Agent }): Fetch {
   return async (address, init = {}) => {
     const { signal, ...rest } = init;
     const normal = new Request(address, rest);
@@ -20,6 +20,7 @@ export function patientFetch(certificate?: string): Fetch {
       headers: { 'user-agent': 'gezel', ...Object.fromEntries(normal.headers) },
       signal: signal ?? undefined,
       ca: certificate,
+      agent,
     };
     const { request } = normal.url.startsWith('https:') ? https : http;
     return toResponse(

@@ -124,8 +124,9 @@ describe('a local server', () => {
 });
 
 describe('a remote server', () => {
-  async function gatewayTo(url) {
+  async function gatewayTo(url, settings = {}) {
     const scratch = new Scratch();
+    scratch.configure('settings.json', settings);
     scratch.configure('mcp.json', { mcpServers: { far: { type: 'http', url } } });
     return connect(scratch, allow);
   }
@@ -146,6 +147,13 @@ describe('a remote server', () => {
     refusesCalls = true;
     expect(await fails('far_was_cancelled')).toContain('no longer knows the session');
     expect(countOf('tools/call')).toBe(5);
+  });
+
+  test('is reached through the configured proxy', async () => {
+    const proxy = await legacyHttpServer();
+    const { ok } = await gatewayTo('http://tools.invalid/mcp', { network: { proxy: proxy.url } });
+    expect(await ok('far_was_cancelled')).toBe('false');
+    expect(proxy.sent('tools/call').map(({ url }) => url)).toEqual(['http://tools.invalid/mcp']);
   });
 
   test('that fails mid-call is not called again, and each failure names its cause', async () => {
