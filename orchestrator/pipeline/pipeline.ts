@@ -4,6 +4,7 @@ import { codeOf, messageOf, ToolError } from '../../sdk/errors.js';
 import { type RichOutput, textOf, toRichOutput } from '../../sdk/output.js';
 import type { Settings } from '../config/settings.js';
 import { Performance } from '../host/files/change-sinks.js';
+import { GroupCommit } from '../store/group-commit.js';
 import { type AdmittedCall, admit } from './admission.js';
 import { Call, type CallRequest, type CallResult, type NestedRequest } from './call.js';
 import { ConsentPending, obtainConsent } from './consent.js';
@@ -32,6 +33,7 @@ type Ending = Pick<CallResult, 'outcome' | 'output' | 'approval'>;
  */
 export class Pipeline {
   private readonly running = new Set<RunningCall>();
+  private readonly commits = new GroupCommit(() => this.services.store().database);
   /** The process is ending, so what it cancels is not to be taken as failed. */
   isStopping = false;
 
@@ -117,7 +119,12 @@ export class Pipeline {
       call.signal.throwIfAborted();
       call.irreversible = permit.kinds.some(isIrreversible) || undefined;
       call.request.onIntent?.(admitted);
-      call.intent = recordCall(services, call, 'unknown');
+      await this.commit(() => {
+        // A record that was rolled back does not count.
+        call.intent = undefined;
+        call.signal.throwIfAborted();
+        call.intent = recordCall(services, call, 'unknown');
+      });
     }
     const approved = permit.questions.length > 0 && plan.signatures ? new Set(plan.signatures) : undefined;
     const sink = new Performance(
@@ -128,14 +135,15 @@ export class Pipeline {
     return toRichOutput(await tool.run(args, new CallContext(services, admitted, sink)));
   }
 
-  private finish(call: Call, ending: Ending, settings: Settings | undefined): CallResult {
+  private async finish(call: Call, ending: Ending, settings: Settings | undefined): Promise<CallResult> {
     const { services } = this;
     const identity = { id: call.id, tool: call.tool };
     try {
       const output = capOutput(services, call, redactOutput(ending.output, services.credentials), settings);
       // A read's first line would be file content, which the record does not keep.
       const hasSummary = ending.outcome !== 'ok' || call.intent !== undefined;
-      recordCall(services, call, ending.outcome, hasSummary ? textOf(output).split('\n', 1)[0] : undefined);
+      const summary = hasSummary ? textOf(output).split('\n', 1)[0] : undefined;
+      await this.commit(() => recordCall(services, call, ending.outcome, summary));
       return { ...identity, ...ending, output };
     } catch (error) {
       const fate =
@@ -146,6 +154,11 @@ export class Pipeline {
           : `${fate} could not be recorded: ${messageOf(error)}.`;
       return { ...identity, outcome: 'error', output: toRichOutput(text) };
     }
+  }
+
+  /** A call that runs alone has nobody to share a commit with, and does not wait for one. */
+  private commit(write: () => void): Promise<void> | void {
+    return this.running.size > 1 ? this.commits.add(write) : write();
   }
 }
 

@@ -69,7 +69,7 @@ const children = gateways.map(({ args }, index) =>
 const exits = children.map((child) => once(child, 'exit'));
 try {
   const clients = await Promise.all(gateways.map((gateway, index) => connectOnceReady(portOf(index), gateway)));
-  for (const client of clients) await callsPerSecond(client, 100);
+  for (const client of clients) await callsPerSecond(client, 160);
   const batches = clients.map(
     ({ call }) =>
       async () =>
