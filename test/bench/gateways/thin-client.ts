@@ -3,7 +3,8 @@ import { createParser } from 'eventsource-parser';
 
 /** A session with an HTTP gateway that offers one tool. `sse` is for one that has only the older HTTP+SSE. */
 export async function connect(url, { headers: ownHeaders, sse = false } = {}) {
-  const agent = new http.Agent({ keepAlive: true });
+  // An idle connection is dropped before a peer drops it, at 5 s, under a request that is on its way.
+  const agent = new http.Agent({ keepAlive: true, timeout: 2000 });
   const headers = { 'content-type': 'application/json', accept: 'application/json, text/event-stream', ...ownHeaders };
   const waiting = new Map();
   let target = new URL(url);
