@@ -1,18 +1,19 @@
 import { Judge } from '../../policy/judge.js';
 import type { Actor, Policy } from '../../policy/rules.js';
 import type { ToolEntry } from '../../registry/manifest.js';
-import { roleNamesOf } from '../../registry/roles.js';
 import type { Effect } from '../../sdk/effects.js';
 import { ToolError } from '../../sdk/errors.js';
 import type { Tool } from '../../sdk/tool.js';
 import type { Settings } from '../config/settings.js';
 import type { Workspace } from '../host/workspaces.js';
 import type { Call } from './call.js';
-import { type Caller, callerKey } from './caller.js';
+import { type Caller, callerKey, roleNamesOfCaller } from './caller.js';
 import { Permit } from './permit.js';
 import { policyIn, workspaceOfProject } from './projects.js';
 import { resolveTool } from './resolution.js';
 import type { Services } from './services.js';
+
+export { roleNamesOfCaller };
 
 const maxDepth = 16;
 
@@ -89,8 +90,4 @@ export function judgeFor(
     allowed: caller.allowed,
     isGranted: (scope) => services.store().grants.has(project, scope),
   });
-}
-
-export function roleNamesOfCaller({ role, ceilingRole = role, rolesAbove = [] }: Caller): string[] {
-  return [...new Set([role, ceilingRole, ...rolesAbove])].flatMap(roleNamesOf);
 }

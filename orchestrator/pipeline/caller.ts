@@ -1,3 +1,4 @@
+import { roleNamesOf } from '../../registry/roles.js';
 import type { EffectKind } from '../../sdk/effects.js';
 
 export const defaultOutputChars = 32_000;
@@ -48,4 +49,8 @@ export function callerKey({ kind, name, agent }: Pick<Caller, 'kind' | 'name' | 
 /** As the history and approvals show it. */
 export function callerName({ name, agent, gezel }: Caller): string {
   return agent ? (gezel ?? agent.name) : name;
+}
+
+export function roleNamesOfCaller({ role, ceilingRole = role, rolesAbove = [] }: Caller): string[] {
+  return [...new Set([role, ceilingRole, ...rolesAbove])].flatMap(roleNamesOf);
 }

@@ -2,8 +2,9 @@ import { strictest } from '../../policy/judge.js';
 import type { Verdict } from '../../policy/rules.js';
 import { describeEffect } from '../../sdk/effects.js';
 import { codeOf, messageOf } from '../../sdk/errors.js';
-import { type AdmittedCall, admit, judgeFor, roleNamesOfCaller } from './admission.js';
+import { type AdmittedCall, admit, judgeFor } from './admission.js';
 import { Call, type CallRequest } from './call.js';
+import { roleNamesOfCaller } from './caller.js';
 import { planCall } from './planning.js';
 import type { Services } from './services.js';
 

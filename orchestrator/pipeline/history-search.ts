@@ -2,7 +2,8 @@ import type { Judge } from '../../policy/judge.js';
 import type { HistoryEvent, HistoryQuery } from '../../sdk/context.js';
 import { read, readState } from '../../sdk/effects.js';
 import { ToolError } from '../../sdk/errors.js';
-import { type AdmittedCall, judgeFor, roleNamesOfCaller } from './admission.js';
+import { type AdmittedCall, judgeFor } from './admission.js';
+import { roleNamesOfCaller } from './caller.js';
 import type { Services } from './services.js';
 
 /** A rule that keeps a file from these tools keeps it from the history too. */

@@ -1,13 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Judge } from '../../../policy/judge.js';
 import type { Policy } from '../../../policy/rules.js';
-import { roleNamesOf } from '../../../registry/roles.js';
 import { mayHavePrefix, namePrefix } from '../../../registry/upstream-names.js';
 import { messageOf, ToolError } from '../../../sdk/errors.js';
 import { didYouMean } from '../../../sdk/wording.js';
 import type { DeclaredServer } from '../../config/servers/declared-server.js';
 import type { Settings } from '../../config/settings.js';
-import type { Caller } from '../../pipeline/caller.js';
+import { type Caller, roleNamesOfCaller } from '../../pipeline/caller.js';
 import type { Era } from '../../pipeline/calling-client.js';
 import type { Services } from '../../pipeline/services.js';
 import type { ServerSet } from './server-set.js';
@@ -155,11 +154,11 @@ export class UpstreamScope {
 
   /** Asking a server what it offers needs no consent beyond the trust in its entry, but a denial holds. */
   refusalToStart(upstream: Upstream): string | undefined {
-    const { role, ceilingRole = role, allowed } = this.caller;
+    const { allowed } = this.caller;
     const toolNames = [upstream.prefix, namePrefix(upstream.name)].map((prefix) => `${prefix}tools/list`);
     try {
       const policy = this.services.policies.current(this.set.root);
-      const actor = { toolNames, roleNames: [role, ceilingRole].flatMap(roleNamesOf) };
+      const actor = { toolNames, roleNames: roleNamesOfCaller(this.caller) };
       const judge = new Judge(policy, actor, { allowed, isGranted: () => false });
       const { verdict, reasons } = judge.decide({ kind: 'third-party', host: upstream.hostname() });
       return verdict === 'deny'
