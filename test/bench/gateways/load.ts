@@ -75,7 +75,8 @@ try {
       async () =>
         (await interleaved(50, [() => timed(call)]))[0],
   );
-  const latencies = await interleaved(15, batches);
+  await interleaved(40, batches);
+  const latencies = await interleaved(31, batches);
   const rates = await interleaved(
     5,
     clients.map((client) => () => callsPerSecond(client, 20)),
