@@ -28,7 +28,7 @@ const gateways = [
   {
     name: 'gezel',
     args: (port) => [entry, 'serve', '--http', port, '--no-tls', '--tools', 'all'],
-    headers: { authorization: `Bearer ${env.GEZEL_TOKEN}` },
+    token: env.GEZEL_TOKEN,
   },
   {
     name: 'supergateway',
@@ -79,7 +79,7 @@ try {
   const latencies = await interleaved(31, batches);
   const rates = await interleaved(
     5,
-    clients.map((client) => () => callsPerSecond(client, 20)),
+    clients.map((client) => () => callsPerSecond(client, 50)),
   );
   const figures = gateways.map(({ name }, index) => ({
     name,
@@ -93,3 +93,5 @@ try {
   for (const child of children) child.kill();
   await Promise.all(exits);
 }
+// A session whose start was tried again may have left a connection open.
+process.exit();
