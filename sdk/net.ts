@@ -24,6 +24,10 @@ export interface NetRequest {
   readonly credential?: { readonly name: string; readonly scheme?: 'bearer' | 'basic' };
   /** A service's base URL from the user's own settings, never from an argument. That one origin may be private. */
   readonly configuredOrigin?: string;
+  /** For a model server from the user's settings: its `model` effect is judged in place of `network` or `send`. */
+  readonly callsModel?: Effect & { readonly kind: 'model' };
+  /** It is sent even once the call was cancelled, to stop work that the call started elsewhere. */
+  readonly outlivesCall?: boolean;
 }
 
 export interface NetResponse {

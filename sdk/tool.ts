@@ -7,6 +7,8 @@ import type { ToolOutput } from './output.js';
 export interface Need {
   readonly kind: 'program' | 'setting' | 'secret' | 'package';
   readonly anyOf: readonly string[];
+  /** A setting that, once set, does in its place. */
+  readonly unlessSet?: string;
   /** How to get it, as a sentence. */
   readonly fix: string;
 }

@@ -50,7 +50,8 @@ export class GuardedRequest {
       () => stop.abort(new ToolError(`${url.host} did not finish answering within ${timeoutMs / 1000} s.`)),
       timeoutMs,
     );
-    const signal = AbortSignal.any([stop.signal, this.admitted.call.signal, ...(callerSignal ? [callerSignal] : [])]);
+    const callSignal = this.options.outlivesCall ? undefined : this.admitted.call.signal;
+    const signal = AbortSignal.any([stop.signal, callSignal, callerSignal].filter((given) => given !== undefined));
     try {
       const response = await untilAborted(signal, () =>
         this.follow({ url, method: method.toUpperCase(), headers, body }, signal),
@@ -64,7 +65,7 @@ export class GuardedRequest {
   private judgeFirst(method: string, url: URL): void {
     const { permit } = this.admitted;
     const effect = httpEffect(method, url);
-    permit.use(effect);
+    permit.use(this.options.callsModel ?? effect);
     // While a call is planned, the permit collects a question where it would later refuse.
     const isUnanswered =
       effect.kind === 'send' || permit.questions.some((question) => question.effect?.kind === 'network');
