@@ -1,15 +1,13 @@
 import { posix } from 'node:path';
 import sharp, { type Sharp } from 'sharp';
-import { messageOf, shorten, ToolError } from '../../../sdk/authoring.js';
+import { ToolError } from '../../../sdk/authoring.js';
+import { faultOf, upright } from '../../common/pictures/worker/decoding.js';
 import type { ImageFacts } from '../image-index.js';
 import { embeddedFacts } from './metadata.js';
 import { thumbnailSide } from './picture.js';
 
 const previewSide = 768;
 const undecodable = new Set(['heic', 'heif', 'bmp', 'ico']);
-
-// Each file is seen once.
-sharp.cache(false);
 
 export interface Inspection extends ImageFacts {
   /** RGB, stretched to a square. */
@@ -24,7 +22,7 @@ export async function inspect(path: string, bytes: Uint8Array): Promise<Inspecti
     const header = await sharp(bytes, { failOn: 'none', limitInputPixels: false }).metadata();
     const format = header.format === 'heif' ? extension : header.format;
     facts = { ...facts, format, ...header.autoOrient, ...embeddedFacts(header) };
-    const square = upright(bytes).resize(thumbnailSide, thumbnailSide, { fit: 'fill' });
+    const square = onWhite(bytes).resize(thumbnailSide, thumbnailSide, { fit: 'fill' });
     return { ...facts, thumbnail: await square.raw({ depth: 'uchar' }).toBuffer() };
   } catch (error) {
     return { ...facts, fault: undecodable.has(extension) ? `${extension} cannot be decoded` : faultOf(error) };
@@ -35,19 +33,12 @@ export async function inspect(path: string, bytes: Uint8Array): Promise<Inspecti
 export async function previewOf(bytes: Uint8Array): Promise<Uint8Array> {
   try {
     const options = { fit: 'inside', withoutEnlargement: true } as const;
-    return await upright(bytes).resize(previewSide, previewSide, options).jpeg().toBuffer();
+    return await onWhite(bytes).resize(previewSide, previewSide, options).jpeg().toBuffer();
   } catch (error) {
     throw new ToolError(`An image cannot be read: ${faultOf(error)}.`);
   }
 }
 
-function upright(bytes: Uint8Array): Sharp {
-  return sharp(bytes, { failOn: 'none', autoOrient: true }).flatten({ background: 'white' }).toColourspace('srgb');
-}
-
-function faultOf(error: unknown): string {
-  const message = messageOf(error);
-  if (/pixel limit/.test(message)) return 'it has more than 268 megapixels';
-  if (/unsupported image format|is empty/i.test(message)) return 'it is not an image';
-  return `it is damaged (${shorten(message.split('\n')[0]?.trim() ?? '', 80)})`;
+function onWhite(bytes: Uint8Array): Sharp {
+  return upright(bytes).flatten({ background: 'white' });
 }

@@ -1,0 +1,30 @@
+import sharp, { type Sharp } from 'sharp';
+import { messageOf, shorten, ToolError } from '../../../../sdk/authoring.js';
+
+// Each file is seen once.
+sharp.cache(false);
+
+/** As it is displayed. From bytes, an SVG has no address of its own, so its renderer loads no file or URL for it. */
+export function upright(bytes: Uint8Array): Sharp {
+  return sharp(bytes, { failOn: 'none', autoOrient: true }).toColourspace('srgb');
+}
+
+/** Turns a failure of sharp's into an error about the named image. */
+export async function decoding<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof ToolError) throw error;
+    throw new ToolError(
+      `${name} cannot be read: ${faultOf(error)}. Use PNG, JPEG, GIF, WebP, AVIF, TIFF or SVG.`,
+      'invalid',
+    );
+  }
+}
+
+export function faultOf(error: unknown): string {
+  const message = messageOf(error);
+  if (/pixel limit/.test(message)) return 'it has more than 268 megapixels';
+  if (/unsupported image format|is empty/i.test(message)) return 'it is not an image';
+  return `it is damaged (${shorten(message.split('\n')[0]?.trim() ?? '', 80)})`;
+}
