@@ -1,0 +1,43 @@
+import { parse } from 'jsonc-parser';
+import { formatBytes, ToolError } from '../../../sdk/authoring.js';
+import { findJsonProblem } from '../syntax/json.js';
+import { invalidBook } from './problems.js';
+import type { Craftbook } from './schema.js';
+import { toCraftbook } from './validate.js';
+
+export type Form = 'json' | 'markdown';
+
+export const largestBook = 1024 * 1024;
+
+/** The text's own opening decides. JSON may have comments, also before its first brace. */
+export function formOf(text: string): Form {
+  return /^\s*(\{|\/[/*])/.test(text) ? 'json' : 'markdown';
+}
+
+/** Either form. Throws every problem with its place. */
+export async function parseCraftbook(text: string): Promise<Craftbook> {
+  requireBookSize(Buffer.byteLength(text));
+  const content = text.replace(/^\ufeff/, '');
+  return toCraftbook(formOf(content) === 'json' ? readJson(content) : (await markdown()).readMarkdown(content));
+}
+
+/** `parseCraftbook` gives the same book back. */
+export async function formatCraftbook(book: Craftbook, form: Form): Promise<string> {
+  return form === 'json' ? `${JSON.stringify(book, null, 2)}\n` : (await markdown()).writeMarkdown(book);
+}
+
+export function requireBookSize(bytes: number): void {
+  if (bytes <= largestBook) return;
+  throw new ToolError(`The craftbook has ${bytes} bytes, and the most is ${formatBytes(largestBook)}.`, 'invalid');
+}
+
+function readJson(text: string): unknown {
+  const problem = findJsonProblem(text, true);
+  if (problem) throw invalidBook([{ place: `Line ${problem.line}`, message: `not valid JSON: ${problem.message}.` }]);
+  return parse(text, [], { allowTrailingComma: true });
+}
+
+/** It loads the YAML package. */
+function markdown(): Promise<typeof import('./markdown.js')> {
+  return import('./markdown.js');
+}
