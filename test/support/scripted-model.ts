@@ -61,9 +61,10 @@ function* anthropicEvents({ words, calls, usage, isCut }) {
 export async function startScriptedModel(script, type = 'openai-compatible') {
   const requests = [];
   const server = createServer(async (incoming, response) => {
+    const receivedAt = performance.now();
     const body = await text(incoming).catch(() => undefined);
     if (body === undefined) return;
-    const request = normalize(JSON.parse(body));
+    const request = { ...normalize(JSON.parse(body)), receivedAt };
     requests.push(request);
     const scripted = await script(request);
     if (scripted.status) {
