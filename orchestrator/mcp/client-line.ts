@@ -66,19 +66,19 @@ export class ClientLine implements CallingClient {
 
   /** The call's result, its status once it has become a job, or undefined when a modern client has to be asked. */
   attend(running: RunningCall, exchange: Exchange, jobAfterMs: number): Promise<CallResult | undefined> {
-    const { signal } = exchange.context.mcpReq;
+    const { cancellation } = exchange;
     const cancel = (): void => running.call.abort(new ToolError('Cancelled by the client.'));
     this.exchange = exchange;
     this.attachedAt = performance.now();
     this.isAttended = true;
-    if (signal.aborted) cancel();
-    signal.addEventListener('abort', cancel);
+    if (cancellation.isCancelled) cancel();
+    cancellation.listener = cancel;
     return new Promise((resolve) => {
       const leave = (result?: CallResult): void => {
         if (this.onQuestion !== leave) return;
         this.onQuestion = undefined;
         this.isAttended = result === undefined;
-        signal.removeEventListener('abort', cancel);
+        cancellation.listener = undefined;
         resolve(result);
       };
       this.onQuestion = leave;

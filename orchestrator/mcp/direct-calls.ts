@@ -9,6 +9,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { messageOf } from '../../sdk/errors.js';
 import { isRecord } from '../pipeline/arguments.js';
+import { Cancellation } from './cancellation.js';
 import type { Endpoint } from './endpoint.js';
 import { Exchange } from './exchange.js';
 import { isPlainCall, type PlainCall } from './plain-call.js';
@@ -22,7 +23,7 @@ export type Send = (message: JSONRPCMessage, related: RequestId) => void;
  * than most tools do. The calls still take the whole pipeline, and every other message is left to `server`.
  */
 export class DirectCalls {
-  private readonly running = new Map<RequestId, AbortController>();
+  private readonly running = new Map<RequestId, Cancellation>();
 
   constructor(
     private readonly endpoint: Endpoint,
@@ -39,21 +40,21 @@ export class DirectCalls {
     }
     if (!isRecord(message) || !isRecord(message.params)) return false;
     const { requestId } = message.params;
-    if (message.method === 'notifications/cancelled') this.running.get(requestId as RequestId)?.abort();
+    if (message.method === 'notifications/cancelled') this.running.get(requestId as RequestId)?.cancel();
     return false;
   }
 
   cancelAll(): void {
-    for (const controller of this.running.values()) controller.abort();
+    for (const cancellation of this.running.values()) cancellation.cancel();
   }
 
   private async answer(call: PlainCall): Promise<void> {
     const { id } = call;
-    const controller = new AbortController();
-    this.running.set(id, controller);
+    const cancellation = new Cancellation();
+    this.running.set(id, cancellation);
     let reply: JSONRPCMessage;
     try {
-      const exchange = new Exchange(this.server, this.era, this.contextOf(call, controller));
+      const exchange = new Exchange(this.server, this.era, this.contextOf(call, cancellation), cancellation);
       reply = { result: this.stamped(await callTool(this.endpoint, exchange, call.params)), jsonrpc: '2.0', id };
     } catch (error) {
       const { code, data } = Object(error);
@@ -61,7 +62,7 @@ export class DirectCalls {
       reply = { jsonrpc: '2.0', id, error: { code: known, message: messageOf(error), data } };
     }
     this.running.delete(id);
-    if (!controller.signal.aborted) this.send(reply, id);
+    if (!cancellation.isCancelled) this.send(reply, id);
   }
 
   private stamped(result: Record<string, unknown>): Record<string, unknown> {
@@ -75,7 +76,7 @@ export class DirectCalls {
   }
 
   /** The part of the SDK's request context that tool calls use. */
-  private contextOf({ id, params: { _meta } }: PlainCall, { signal }: AbortController): ServerContext {
+  private contextOf({ id, params: { _meta } }: PlainCall, cancellation: Cancellation): ServerContext {
     const isModern = this.era === 'modern';
     const notify = async (notification: { method: string; params?: Record<string, unknown> }): Promise<void> =>
       this.send({ jsonrpc: '2.0', ...notification }, id);
@@ -84,7 +85,6 @@ export class DirectCalls {
       method: 'tools/call',
       _meta,
       envelope: isModern ? _meta : undefined,
-      signal,
       notify,
       requestState: () => undefined,
       send: (request: object, ...rest: (object | undefined)[]) => {
@@ -96,6 +96,14 @@ export class DirectCalls {
         ]);
       },
     };
-    return { mcpReq } as ServerContext;
+    return { mcpReq: Object.assign(new CancellableRequest(cancellation), mcpReq) } as ServerContext;
+  }
+}
+
+class CancellableRequest {
+  constructor(private readonly cancellation: Cancellation) {}
+
+  get signal(): AbortSignal {
+    return this.cancellation.signal;
   }
 }

@@ -9,6 +9,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { redactCredentials } from '../../policy/redaction.js';
 import type { Progress } from '../pipeline/call.js';
+import { Cancellation } from './cancellation.js';
 import { sessionLogLevels } from './log-levels.js';
 
 /** One request from a client. A modern client describes itself in each request, a legacy one once at the start. */
@@ -20,6 +21,7 @@ export class Exchange {
     readonly server: Server,
     readonly era: ProtocolEra,
     readonly context: ServerContext,
+    readonly cancellation = Cancellation.following(context.mcpReq.signal),
   ) {
     const envelope: { [CLIENT_INFO_META_KEY]?: { name: string }; [CLIENT_CAPABILITIES_META_KEY]?: ClientCapabilities } =
       context.mcpReq.envelope ?? {};

@@ -17,7 +17,7 @@ export function parseArguments(tool: Tool | Forwarder, entry: ToolEntry, raw: un
   if (!isRecord(given)) return fail('they must be a JSON object.');
 
   const properties = entry.inputSchema.properties ?? {};
-  const renamed = Object.entries(given).flatMap(([name, value]): [string, unknown][] => {
+  const rename = ([name, value]: [string, unknown]): [string, unknown][] => {
     if (Object.hasOwn(properties, name)) return [[name, value]];
     if (addedByClients.includes(name)) return [];
     const realName =
@@ -25,8 +25,11 @@ export function parseArguments(tool: Tool | Forwarder, entry: ToolEntry, raw: un
     if (realName !== undefined && Object.hasOwn(given, realName))
       fail(`${name} is another name for ${realName}; give one.`);
     return [[realName ?? name, value]];
-  });
-  const repaired = repair(Object.fromEntries(renamed), entry.inputSchema, [], fail);
+  };
+  const fields = Object.entries(given);
+  const repaired = fields.every(([name, value]) => isPlainText(value, properties[name]))
+    ? given
+    : repair(Object.fromEntries(fields.flatMap(rename)), entry.inputSchema, [], fail);
   const parsed = tool.input.safeParse(repaired);
   return parsed.success ? parsed.data : fail(explainIssue(parsed.error, tool.input, repaired).message);
 }
@@ -57,6 +60,11 @@ function repairForeign(raw: unknown, schema: JsonSchema | undefined): unknown {
   const value = typeof raw === 'string' && !takesAnyText(schema) ? parseIfEncoded(raw, typesOf(schema)) : raw;
   if (Array.isArray(value)) return value.map((item) => repairForeign(item, schema.items));
   return isRecord(value) ? repairForeignFields(value, schema) : value;
+}
+
+/** Most arguments are this, and need no repair. */
+function isPlainText(value: unknown, schema: JsonSchema | undefined): boolean {
+  return typeof value === 'string' && schema?.type === 'string';
 }
 
 function refusesNull(schema: JsonSchema | undefined): boolean {
