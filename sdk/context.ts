@@ -71,10 +71,10 @@ export interface CallIdentity {
 
 /** Folders of records that people also edit. Reading one needs `readState(name)`, and changing it `state(name)`. */
 export interface Folders {
-  ofProject(name: 'artifacts' | 'memories' | 'scripts' | 'chains' | 'packages' | 'briefs'): Files;
+  ofProject(name: 'artifacts' | 'memories' | 'scripts' | 'chains' | 'packages' | 'briefs' | 'craftbooks'): Files;
   ofGezel(name: 'memories'): Files;
   /** Shared by all projects. */
-  ofHome(name: 'documents' | 'scripts' | 'gezels'): Files;
+  ofHome(name: 'documents' | 'scripts' | 'craftbooks' | 'gezels'): Files;
   /** Gezel's own manual, under the name `manual`. It cannot be changed. */
   readonly manual: Files;
 }

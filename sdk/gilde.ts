@@ -11,9 +11,16 @@ export interface GezelTemplate {
   readonly craftbooks: readonly string[];
 }
 
+/** A craftbook's document, which the library checks as it does any other. */
+export interface BundledCraftbook {
+  readonly id: string;
+  readonly [field: string]: unknown;
+}
+
 /** The catalog that ships with Gezel. */
 export interface Gilde {
   readonly templates: readonly GezelTemplate[];
   /** The role that a job title stands for, or `other`. */
   roleIdOf(jobTitle: string): string;
+  craftbooks(): Promise<readonly BundledCraftbook[]>;
 }

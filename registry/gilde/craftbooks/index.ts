@@ -1,0 +1,2 @@
+/** Every export is a bundled craftbook. */
+export * from './plan.js';
