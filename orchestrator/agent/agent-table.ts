@@ -72,9 +72,9 @@ export class AgentTable {
     return this.where(`owner = ? AND ${isLive} AND brief ->> 'as' = 'delegate'`, id);
   }
 
-  noteActivity(id: string, activity: string, turns = 0): void {
-    const sql = 'UPDATE agents SET activity = ?, turns = turns + ?, updated_at = ? WHERE id = ?';
-    this.database.run(sql, shorten(activity, maxActivityChars), turns, Date.now(), id);
+  noteTurn(id: string, activity: string): void {
+    const sql = 'UPDATE agents SET activity = ?, turns = turns + 1, updated_at = ? WHERE id = ?';
+    this.database.run(sql, shorten(activity, maxActivityChars), Date.now(), id);
   }
 
   noteApprovals(id: string, approvals: readonly string[]): void {

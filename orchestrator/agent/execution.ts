@@ -4,7 +4,6 @@ import type { Context } from '../../sdk/context.js';
 import { messageOf, ToolError } from '../../sdk/errors.js';
 import { textOf } from '../../sdk/output.js';
 import { defineTool } from '../../sdk/tool.js';
-import { shorten } from '../../sdk/wording.js';
 import { effectOf, type ServedModel } from '../host/model/model-choice.js';
 import type { Call } from '../pipeline/call.js';
 import { type Caller, defaultOutputChars } from '../pipeline/caller.js';
@@ -17,6 +16,7 @@ import type { AgentHost } from './host.js';
 import { AgentLoop } from './loop.js';
 import { chatModelOf } from './model/chat-model.js';
 import { offeredTools } from './offered-tools.js';
+import { type AssistantStep, toolCallsOf } from './steps.js';
 import { systemPromptOf } from './system-prompt.js';
 
 const contextTokensOf = { local: 32_000, remote: 128_000 };
@@ -114,7 +114,10 @@ async function converse(host: AgentHost, setup: Setup, context: Context): Promis
     store(step) {
       // Once it is ended, another process may have taken the agent over.
       if (step.kind !== 'result') call.signal.throwIfAborted();
-      return transcripts.append(id, step);
+      return table.database.transaction(() => {
+        if (step.kind === 'assistant') table.noteTurn(id, activityOf(step));
+        return transcripts.append(id, step);
+      });
     },
     receive: () => transcripts.receive(id),
     awaitMail: () => host.awaitMail(id, call),
@@ -123,10 +126,11 @@ async function converse(host: AgentHost, setup: Setup, context: Context): Promis
       brief.withoutTools
         ? Promise.resolve({ text: 'You have no tools. Answer from what you know.', isError: true })
         : makeCall(open, onIntent),
-    emit(event) {
-      if (event.type === 'turn') table.noteActivity(id, 'thinking', 1);
-      if (event.type === 'call') table.noteActivity(id, `${event.tool} ${shorten(event.arguments, 80)}`);
-      host.emit(agent, event);
-    },
+    emit: (event) => host.emit(agent, event),
   }).run();
+}
+
+function activityOf(step: AssistantStep): string {
+  const calls = toolCallsOf(step).map((call) => `${call.tool} ${call.arguments}`);
+  return calls.join(', ') || 'answered';
 }

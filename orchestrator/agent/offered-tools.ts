@@ -23,12 +23,14 @@ export function offeredTools(
   settings: Settings,
   contextTokens: number,
 ): LanguageModelV3FunctionTool[] {
-  const held = catalog.toolsOf(caller, settings).filter((tool) => !catalog.lackOf(tool, settings));
   const first = [...coreTools, ...(settings.tools.pin ?? []), ...agentTools];
-  const chosen = held.filter(({ name }) => first.includes(name));
   const holdsEverything = caller.role === defaultRole && !caller.holds;
+  const held = catalog
+    .toolsOf(caller, settings)
+    .filter((tool) => (!holdsEverything || first.includes(tool.name)) && !catalog.lackOf(tool, settings));
+  const chosen = held.filter(({ name }) => first.includes(name));
   let room = contextTokens * shareOfContext * charsPerToken - charsOf(chosen);
-  for (const toolset of holdsEverything ? [] : groupedByToolset(held.filter((tool) => !chosen.includes(tool)))) {
+  for (const toolset of groupedByToolset(held.filter((tool) => !chosen.includes(tool)))) {
     room -= charsOf(toolset);
     if (room < 0 || chosen.length + toolset.length > maxTools) break;
     chosen.push(...toolset);

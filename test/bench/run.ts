@@ -1,5 +1,6 @@
 // npm run bench [NAME…] runs every NAME.bench.ts in this folder, or those named.
-import { mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, realpathSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -33,6 +34,7 @@ for (const name of names) {
     const measure = (await import(`./${name}.bench.js`)).default;
     console.log(`\n${name}\n${formatTable((await measure(scratch)).map(toRow))}`);
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    // A failure here would hide the benchmark's own.
+    await rm(scratch, { recursive: true, force: true, maxRetries: 5 }).catch((error) => console.error(error.message));
   }
 }

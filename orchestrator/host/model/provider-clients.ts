@@ -26,7 +26,9 @@ export async function fetchFrom(
 ): Promise<Response> {
   let response: Response;
   try {
-    response = await fetch(url, { ...init, redirect: 'manual' });
+    // Node's fetch takes a long text several times more slowly than its bytes.
+    const body = typeof init?.body === 'string' ? Buffer.from(init.body) : init?.body;
+    response = await fetch(url, { ...init, body, redirect: 'manual' });
   } catch (error) {
     const cause = error instanceof Error ? error.cause : undefined;
     if (!lastingFault.test(codeOf(cause) ?? '')) throw error;
