@@ -19,5 +19,4 @@ export interface Command {
   run(invocation: Invocation): Promise<Report | undefined> | Report | undefined;
 }
 
-/** Wrong usage, which exits with status 2. */
-export class UsageError extends Error {}
+export { UsageError } from '../actions/usage-error.js';

@@ -1,13 +1,12 @@
 import { describeGrant } from '../../../policy/grants.js';
 import { redactCredentials } from '../../../policy/redaction.js';
-import { ToolError } from '../../../sdk/errors.js';
+import { revokeGrant } from '../../actions/grants.js';
 import { describeApproval } from '../../pipeline/approval-text.js';
 import { answerApproval, requirePending } from '../../pipeline/consent.js';
 import type { Command } from '../command.js';
 import { oneOf } from '../invocation.js';
 import { formatTable } from '../table.js';
 import { Terminal } from '../terminal.js';
-import { recordUserAction } from '../user-actions.js';
 
 export const approvals: Command = {
   usage: ['approvals  List the calls that wait for an answer'],
@@ -94,10 +93,6 @@ export const grants: Command = {
       };
     }
     const id = invocation.argument(1, 'ID');
-    const grant = services.store().grants.revoke(id);
-    if (!grant) throw new ToolError(`No grant ${id}. gezel grants lists them.`);
-    const summary = `Revoked ${id}: ${describeGrant(grant)}.`;
-    recordUserAction(services, { kind: 'consent.revoked', tool: 'grants', project: grant.project, summary });
-    return { json: { revoked: id }, text: summary };
+    return { json: { revoked: id }, text: revokeGrant(services, id) };
   },
 };

@@ -1,8 +1,6 @@
-import { ToolError } from '../../../sdk/errors.js';
 import { type Command, type Report, UsageError } from '../command.js';
 import { type Invocation, oneOf } from '../invocation.js';
-import { declarationsOf, listServers, requireServer } from '../servers/listing.js';
-import { recordUserAction } from '../user-actions.js';
+import { listServers } from '../servers/listing.js';
 
 const actionNames = ['import', 'list', 'remove', 'login', 'logout', 'accept'] as const;
 
@@ -36,20 +34,7 @@ export const mcp: Command = {
 };
 
 async function remove(invocation: Invocation): Promise<Report> {
-  const { services } = invocation;
   const name = invocation.argument(1, 'NAME');
-  const home = new (await import('../servers/home-servers.js')).HomeServers(services);
-  if (!home.entries().has(name)) {
-    const { source } = requireServer(invocation, name);
-    throw new ToolError(
-      `${name} is declared by the project, in ${source}. Remove it there, or run: gezel trust --revoke`,
-    );
-  }
-  const { target } = declarationsOf(invocation).servers.find((server) => server.name === name) ?? {};
-  await home.change(new Map([[name, undefined]]));
-  if (target && target.type !== 'stdio')
-    (await import('../servers/signing-in.js')).forgetUnusedLogin(invocation, target.url);
-  const summary = `Removed ${name} from ${home.path}.`;
-  recordUserAction(services, { kind: 'server.removed', tool: 'mcp', summary });
-  return { json: { removed: name }, text: summary };
+  const { removeServer } = await import('../../actions/servers/removing.js');
+  return { json: { removed: name }, text: await removeServer(invocation, name) };
 }

@@ -1,8 +1,8 @@
+import { recordUserAction } from '../../actions/record.js';
 import { realFolder } from '../../host/workspaces.js';
 import type { Command } from '../command.js';
 import { oneOf } from '../invocation.js';
 import { formatTable } from '../table.js';
-import { recordUserAction } from '../user-actions.js';
 
 export const project: Command = {
   usage: [

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import * as z from 'zod';
@@ -8,13 +8,12 @@ import { textOf } from '../../../sdk/output.js';
 import { type ListedScript, longestScriptMs, scriptScopes } from '../../../sdk/scripts.js';
 import { didYouMean } from '../../../sdk/wording.js';
 import { decodeUnicode } from '../../../servers/common/text/unicode.js';
+import { createScript, scriptFileIn, scriptFolder } from '../../actions/scripts.js';
 import { parseJsonc } from '../../config/jsonc.js';
 import { showControlCharacters } from '../../pipeline/approval-text.js';
 import type { CallResult } from '../../pipeline/call.js';
-import { writeEditorTypes } from '../../scripts/authoring/editor-types.js';
 import { templateNames, templates } from '../../scripts/authoring/templates.js';
 import { scriptName } from '../../scripts/source/meta-schema.js';
-import { scriptExtensions } from '../../scripts/source/specifiers.js';
 import { type Command, type Report, UsageError } from '../command.js';
 import { callInForeground } from '../foreground-call.js';
 import { type Invocation, oneOf } from '../invocation.js';
@@ -52,14 +51,9 @@ export const script: Command = {
 
 function create(invocation: Invocation): Report {
   const name = invocation.argument(1, 'NAME').replace(/\.ts$/, '');
-  if (!scriptName.test(name)) throw new UsageError("A script's name is a letter, then letters, digits, _ or -.");
   const template = templates[invocation.choice('template', templateNames) ?? 'action'];
-  const folder = folderOf(invocation, invocation.choice('scope', ['project', 'user']) ?? 'project');
-  const taken = fileIn(folder, name);
-  if (taken) throw new ToolError(`${taken} already exists. Edit it, or pick another name.`);
-  const path = join(folder, `${name}.ts`);
-  writeEditorTypes(invocation.services, folder);
-  writeFileSync(path, template(name), { flag: 'wx' });
+  const folder = scriptFolder(invocation, invocation.choice('scope', ['project', 'user']) ?? 'project');
+  const path = createScript(invocation.services, folder, name, template(name));
   return { json: { name, path }, text: `Created ${path}\nRun it with: gezel script run ${name}` };
 }
 
@@ -138,16 +132,9 @@ function fileNamed(target: string): string | undefined {
 }
 
 async function storedFile(invocation: Invocation, name: string): Promise<string> {
-  const found = fileIn(folderOf(invocation, 'project'), name) ?? fileIn(folderOf(invocation, 'user'), name);
+  const found =
+    scriptFileIn(scriptFolder(invocation, 'project'), name) ?? scriptFileIn(scriptFolder(invocation, 'user'), name);
   if (found) return found;
   const names = (await listed(invocation)).filter(({ scope }) => scope !== 'standard').map((stored) => stored.name);
   throw new ToolError(`No file, and no script of yours or the project's, is named ${name}.${didYouMean(name, names)}`);
-}
-
-function fileIn(folder: string, name: string): string | undefined {
-  return scriptExtensions.map((extension) => join(folder, name + extension)).find((path) => existsSync(path));
-}
-
-function folderOf({ services, workspace }: Invocation, scope: 'project' | 'user'): string {
-  return scope === 'project' ? workspace.wallOf('scripts').root : services.home.folder('scripts');
 }

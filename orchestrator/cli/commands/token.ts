@@ -1,9 +1,8 @@
-import { ToolError } from '../../../sdk/errors.js';
+import { createToken, revokeToken } from '../../actions/tokens.js';
 import { log } from '../../log.js';
 import { type Command, type Report, UsageError } from '../command.js';
 import { type Invocation, oneOf } from '../invocation.js';
 import { formatTable } from '../table.js';
-import { recordUserAction } from '../user-actions.js';
 
 export const token: Command = {
   usage: [
@@ -20,19 +19,11 @@ export const token: Command = {
 
 function create(invocation: Invocation): Report {
   const name = invocation.argument(1, 'NAME');
-  if (!/^\w[\w.-]{0,63}$/.test(name))
-    throw new UsageError('A token name is up to 64 letters, digits, dots, dashes or underscores.');
   if (invocation.allowed.size > 0)
     throw new UsageError('A token carries no grants. Use a rule for its role, or gezel serve --allow.');
   const { role, workspace, services } = invocation;
   const details = { name, role, workspace: workspace.root };
-  const secret = services.store().tokens.create(details);
-  recordUserAction(services, {
-    kind: 'token.created',
-    tool: 'token',
-    project: workspace.project,
-    summary: `Created the token ${name} for the role ${role}.`,
-  });
+  const secret = createToken(services, name, role, workspace);
   if (!invocation.flag('json'))
     log(`The token ${name} has the role ${role} in ${workspace.root}. It is shown only now.`);
   return { json: { ...details, token: secret }, text: secret };
@@ -51,9 +42,5 @@ function list({ services }: Invocation): Report {
 
 function revoke(invocation: Invocation): Report {
   const name = invocation.argument(1, 'NAME');
-  if (!invocation.services.store().tokens.revoke(name))
-    throw new ToolError(`No token named ${name}. gezel token list shows them.`);
-  const summary = `Revoked the token ${name}.`;
-  recordUserAction(invocation.services, { kind: 'token.revoked', tool: 'token', summary });
-  return { json: { revoked: name }, text: summary };
+  return { json: { revoked: name }, text: revokeToken(invocation.services, name) };
 }

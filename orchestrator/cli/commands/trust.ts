@@ -1,11 +1,12 @@
 import { count } from '../../../sdk/wording.js';
-import type { DeclaredServer } from '../../config/servers/declared-server.js';
+import { recordUserAction } from '../../actions/record.js';
+import { declarationsOf, requireServer } from '../../actions/servers/declarations.js';
+import { awaitsTrust, describeDeclaration, trustServers } from '../../actions/servers/trusting.js';
 import { showControlCharacters } from '../../pipeline/approval-text.js';
 import { type Command, type Report, UsageError } from '../command.js';
 import type { Invocation } from '../invocation.js';
-import { declarationsOf, explainBlocked, requireServer } from '../servers/listing.js';
+import { explainBlocked } from '../servers/listing.js';
 import { Terminal } from '../terminal.js';
-import { recordUserAction } from '../user-actions.js';
 
 export const trust: Command = {
   usage: [
@@ -30,9 +31,7 @@ async function review(invocation: Invocation, terminal: Terminal): Promise<Repor
   } = invocation;
   const { servers, problems } = declarationsOf(invocation);
   for (const problem of problems) terminal.show(showControlCharacters(problem));
-  const waiting = (name === undefined ? servers : [requireServer(invocation, name)]).filter(
-    ({ isTrusted, target, status }) => !isTrusted && target && status !== 'self' && status !== 'disabled',
-  );
+  const waiting = (name === undefined ? servers : [requireServer(invocation, name)]).filter(awaitsTrust);
   if (waiting.length === 0)
     return {
       json: { trusted: [] },
@@ -40,42 +39,17 @@ async function review(invocation: Invocation, terminal: Terminal): Promise<Repor
       failed: problems.length > 0,
     };
 
-  for (const server of waiting) terminal.show(`\n${describe(server)}`);
+  for (const server of waiting) terminal.show(`\n${describeDeclaration(server)}`);
   terminal.show('\nA server runs with your authority, and can read and change whatever you can.');
   if (!(await terminal.confirm(`Trust ${count(waiting.length, 'server')}?`)))
     return { json: { trusted: [] }, text: 'Nothing was trusted.', failed: true };
 
   const trusted = waiting.map((server) => server.name);
-  const summary = `Trusted ${trusted.join(', ')} in ${workspace.root}.`;
-  recordUserAction(services, { kind: 'server.trusted', tool: 'trust', project: workspace.project, summary });
-  // These are the hashes of what was shown, whatever the files say by now.
-  services.declaredServers().trust.add(
-    workspace.root,
-    waiting.map(({ hash }) => hash),
-  );
+  const summary = trustServers(services, workspace, waiting);
   const stillBlocked = explainBlocked(
     declarationsOf(invocation).servers.filter((server) => trusted.includes(server.name)),
   );
   return { json: { trusted }, text: showControlCharacters([summary, ...stillBlocked].join('\n')) };
-}
-
-function describe({ name, source, target, summary, prefix, envFileNames }: DeclaredServer): string {
-  const pairs = (label: string, values: object = {}): string[] =>
-    Object.entries(values)
-      .filter(([, value]) => value !== undefined)
-      .map(([key, value]) => `${label} ${key} = ${value}`);
-  const details =
-    target?.type === 'stdio'
-      ? [
-          `runs ${summary}`,
-          target.cwd && `in ${target.cwd}`,
-          ...pairs('env', target.env),
-          target.envFile && `envFile ${target.envFile}, which sets ${envFileNames.join(', ') || 'nothing'}`,
-        ]
-      : [`connects to ${summary}`, ...pairs('header', target?.headers), ...pairs('oauth', target?.oauth)];
-  const lines = [`${name}, in ${source}`, ...details, prefix !== undefined && `prefixes its tools with "${prefix}"`];
-  // A line break in a value could pass for a line of ours, or push the command off the screen.
-  return lines.flatMap((line) => (line ? showControlCharacters(line.replaceAll('\n', '\\n')) : [])).join('\n  ');
 }
 
 function revoke({ services, workspace, positionals }: Invocation): Report {

@@ -1,7 +1,8 @@
 import { count } from '../../../sdk/wording.js';
+import { declarationsOf } from '../../actions/servers/declarations.js';
 import type { Finding } from '../doctor-checks.js';
 import type { Invocation } from '../invocation.js';
-import { declarationsOf, explainBlocked } from './listing.js';
+import { explainBlocked } from './listing.js';
 
 /** Starts nothing. */
 export function checkServers(invocation: Invocation): Finding[] {

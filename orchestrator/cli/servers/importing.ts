@@ -1,83 +1,11 @@
-import { parseEntry } from '../../../registry/servers/entry.js';
-import { messageOf, ToolError } from '../../../sdk/errors.js';
-import { count } from '../../../sdk/wording.js';
-import { envFileAt } from '../../config/servers/env-file.js';
-import { envFilePath, isThisGezel, originOf, selfExplanation, unreadSecret } from '../../config/servers/launch.js';
-import { Variables } from '../../config/servers/variables.js';
-import type { SecretValue } from '../../host/secrets/secrets.js';
-import { showControlCharacters } from '../../pipeline/approval-text.js';
-import { isRecord } from '../../pipeline/arguments.js';
-import type { Services } from '../../pipeline/services.js';
-import type { ConfigValue } from '../clients/config-formats.js';
+import { workspaceRootOf } from '../../actions/servers/declarations.js';
+import { importEntries } from '../../actions/servers/importing.js';
 import type { Report } from '../command.js';
 import type { Invocation } from '../invocation.js';
-import { recordUserAction } from '../user-actions.js';
-import { HomeServers } from './home-servers.js';
 import { readImportSource } from './import-source.js';
-import { declarationsOf, workspaceRootOf } from './listing.js';
-import { Stowing } from './stowing.js';
-
-interface Converted {
-  readonly entry: ConfigValue;
-  readonly secrets: ReadonlyMap<string, SecretValue>;
-}
 
 export async function importServers(invocation: Invocation): Promise<Report> {
-  const { services } = invocation;
-  const file = invocation.argument(1, 'FILE, or - for stdin,');
-  const variables = new Variables(workspaceRootOf(invocation), process.env);
-  const written = await readImportSource(file, variables.workspaceRoot);
-  const home = new HomeServers(services);
-  const existing = home.entries();
-
-  const converted = new Map<string, Converted>();
-  const skipped: { name: string; reason: string }[] = [];
-  for (const [name, entry] of written) {
-    try {
-      converted.set(name, convert(services, variables, name, entry));
-    } catch (error) {
-      skipped.push({ name, reason: messageOf(error) });
-    }
-  }
-  const imported = [...converted.keys()];
-  const secrets = new Map([...converted.values()].flatMap((server) => [...server.secrets]));
-  const isDryRun = invocation.flag('dry-run');
-  if (!isDryRun && imported.length > 0) {
-    await home.change(new Map([...converted].map(([name, { entry }]) => [name, entry])), secrets);
-    recordUserAction(services, { kind: 'server.imported', tool: 'mcp', summary: `Imported ${imported.join(', ')}.` });
-  }
-
-  const labelled = [...converted].map(([name, { entry }]) =>
-    [name, entry.disabled && '(disabled)', existing.has(name) && '(replaces the earlier entry)']
-      .filter(Boolean)
-      .join(' '),
-  );
-  const lines = [
-    imported.length === 0
-      ? 'Nothing to import.'
-      : `${isDryRun ? 'Would import' : 'Imported'} ${count(imported.length, 'server')} into ${home.path}: ${labelled.join(', ')}.`,
-    secrets.size > 0 && `${count(secrets.size, 'value')} ${isDryRun ? 'would go' : 'went'} to the secret store.`,
-    ...skipped.map(({ name, reason }) => `Skipped ${name}: ${reason}`),
-    imported.length > 0 && !isDryRun && nextStep(invocation),
-  ];
-  return { json: { imported, skipped }, text: showControlCharacters(lines.filter(Boolean).join('\n')) };
-}
-
-/** Throws the reason to skip it. */
-function convert(services: Services, variables: Variables, name: string, written: unknown): Converted {
-  if (name.trim() === '' || name === '__proto__') throw new ToolError('A server needs another name than this.');
-  const { target, options, disabled } = parseEntry(written);
-  if (isThisGezel(target, services.home, variables.workspaceRoot)) throw new ToolError(selfExplanation);
-  originOf(variables.fill(target, (secret) => services.secrets().info(secret) && unreadSecret).target);
-  const envFile = envFilePath(target, variables);
-  const stowing = new Stowing(name, target, envFile ? envFileAt(envFile).current() : {}, variables);
-  const fields = Object.entries({ ...stowing.target, ...options, disabled: disabled || undefined });
-  const isEmpty = (value: unknown): boolean =>
-    value === undefined || (isRecord(value) && Object.keys(value).length === 0);
-  return { entry: Object.fromEntries(fields.filter(([, value]) => !isEmpty(value))), secrets: stowing.secrets };
-}
-
-function nextStep(invocation: Invocation): string {
-  const off = declarationsOf(invocation).servers.find(({ status }) => status === 'off');
-  return off?.blocked ?? 'Each starts at its first use. If your client also starts them itself, remove them there.';
+  const written = await readImportSource(invocation.argument(1, 'FILE, or - for stdin,'), workspaceRootOf(invocation));
+  const { text, ...json } = await importEntries(invocation, written, invocation.flag('dry-run'));
+  return { json, text };
 }

@@ -1,36 +1,12 @@
 import { redactSecretShapes } from '../../../policy/redaction.js';
 import { relativeInside } from '../../../policy/wall.js';
-import { ToolError } from '../../../sdk/errors.js';
-import { didYouMean, shorten } from '../../../sdk/wording.js';
-import type { Declarations, DeclaredServer } from '../../config/servers/declared-server.js';
+import { shorten } from '../../../sdk/wording.js';
+import { declarationsOf, workspaceRootOf } from '../../actions/servers/declarations.js';
+import type { DeclaredServer } from '../../config/servers/declared-server.js';
 import { showControlCharacters } from '../../pipeline/approval-text.js';
-import { defaultProject } from '../../store/projects.js';
 import type { Report } from '../command.js';
 import type { Invocation } from '../invocation.js';
 import { formatTable } from '../table.js';
-
-/** Without making a project of the folder. */
-export function workspaceRootOf({ folder, services }: Invocation): string {
-  return folder ?? services.home.file('projects', defaultProject, 'workspace');
-}
-
-export function declarationsOf(invocation: Invocation): Declarations {
-  const { services, allowed } = invocation;
-  const root = workspaceRootOf(invocation);
-  const { level, projectLevel } = services.policies.current(root);
-  return services.declaredServers().of(root, { level: projectLevel ?? level, allowed });
-}
-
-export function requireServer(invocation: Invocation, name: string): DeclaredServer {
-  const { servers, problems } = declarationsOf(invocation);
-  const server = servers.find((other) => other.name === name);
-  if (server) return server;
-  const hint = didYouMean(
-    name,
-    servers.map((other) => other.name),
-  );
-  throw new ToolError(`No server ${name}.${hint || ` ${problems[0] ?? 'gezel mcp list shows them.'}`}`, 'not-found');
-}
 
 export function listServers(invocation: Invocation): Report {
   const { servers, problems } = declarationsOf(invocation);

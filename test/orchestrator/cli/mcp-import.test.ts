@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
-import { Stowing } from '../../../orchestrator/cli/servers/stowing.js';
+import { Stowing } from '../../../orchestrator/actions/servers/stowing.js';
 import { Variables } from '../../../orchestrator/config/servers/variables.js';
 import { declaredIn } from '../../support/declared-servers.js';
 import { holds } from '../../support/property.js';

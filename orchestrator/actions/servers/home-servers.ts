@@ -1,15 +1,12 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { parseEntry } from '../../../registry/servers/entry.js';
 import { serverSections } from '../../../registry/servers/envelope.js';
 import { ToolError } from '../../../sdk/errors.js';
-import { TextDocument } from '../../../servers/common/text/text-document.js';
-import { decodeUnicode } from '../../../servers/common/text/unicode.js';
+import { openForEditing } from '../../config/edited-file.js';
+import { setAt } from '../../config/jsonc-editing.js';
 import { parseConfigObject, serversIn } from '../../config/servers/server-file.js';
 import type { SecretValue } from '../../host/secrets/secrets.js';
 import { canonicalJson } from '../../pipeline/consent.js';
 import type { Services } from '../../pipeline/services.js';
-import { writePrivateFile } from '../../store/private-files.js';
-import { type ConfigValue, formatOf } from '../clients/config-formats.js';
 import { secretPrefixOf, secretsNamedBy } from './stowing.js';
 
 /** The home's `mcp.json`. A change keeps the user's comments, encoding and other entries as they are. */
@@ -22,19 +19,18 @@ export class HomeServers {
 
   /** Throws while the file is broken. */
   entries(): Map<string, unknown> {
-    return this.entriesIn(this.read().text);
+    return this.entriesIn(openForEditing(this.path).text);
   }
 
   /** Sets entries, or removes those without a value. Imported secrets that no entry names any more go too. */
   change(
-    changes: ReadonlyMap<string, ConfigValue | undefined>,
+    changes: ReadonlyMap<string, object | undefined>,
     secrets: ReadonlyMap<string, SecretValue> = new Map(),
   ): Promise<void> {
     const { services, path } = this;
     return services.store().locks.hold([path], undefined, () => {
-      const decoded = this.read();
-      const document = new TextDocument(decoded.text);
-      const text = [...changes].reduce((before, [name, entry]) => this.withEntry(before, name, entry), document.text);
+      const file = openForEditing(path);
+      const text = [...changes].reduce((before, [name, entry]) => this.withEntry(before, name, entry), file.text);
       const entries = this.entriesIn(text);
       if ([...changes].some(([name, entry]) => canonicalJson(entries.get(name)) !== canonicalJson(entry)))
         throw new ToolError(
@@ -42,31 +38,25 @@ export class HomeServers {
         );
 
       services.secrets().setAll(secrets);
-      const content = decoded.encode(document.apply([{ start: 0, end: document.text.length, text }]).raw);
-      writePrivateFile(existsSync(path) ? realpathSync(path) : path, content);
+      file.save(text);
       this.removeUnusedSecrets([...changes.keys()], entries);
     });
-  }
-
-  private read(): ReturnType<typeof decodeUnicode> {
-    return decodeUnicode(existsSync(this.path) ? readFileSync(this.path) : Buffer.alloc(0));
   }
 
   private entriesIn(text: string): Map<string, unknown> {
     return serversIn(parseConfigObject(text, this.path), this.path);
   }
 
-  private withEntry(text: string, name: string, entry: ConfigValue | undefined): string {
+  private withEntry(text: string, name: string, entry: object | undefined): string {
     const config = parseConfigObject(text, this.path);
     const sections = serverSections(config);
-    const { setEntry } = formatOf(this.path);
     if (sections[0]?.length === 0) {
       const [opening, closing] = ['{"bare":', '\n}'];
-      return setEntry(opening + text + closing, 'bare', name, entry).slice(opening.length, -closing.length);
+      return setAt(opening + text + closing, ['bare', name], entry).slice(opening.length, -closing.length);
     }
     const keys = sections.filter((path) => path.length === 1).flat();
     const section = keys.find((key) => Object.hasOwn(Object(config[key]), name)) ?? keys[0] ?? 'mcpServers';
-    return setEntry(text, section, name, entry);
+    return setAt(text, [section, name], entry);
   }
 
   private removeUnusedSecrets(servers: readonly string[], entries: ReadonlyMap<string, unknown>): void {

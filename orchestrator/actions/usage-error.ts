@@ -1,0 +1,2 @@
+/** Wrong usage, for which a command exits with status 2. */
+export class UsageError extends Error {}
