@@ -5,7 +5,7 @@ import { type Craftbook, documentSchema, type Hook, type ScriptUse, type Step, t
 import { freeStepId, gateOf, routesOf, scriptsOf, slugOf, stepHint } from './steps.js';
 
 const mostSteps = 500;
-const mostScripts = 24;
+export const mostScripts = 24;
 const largestScript = 64 * 1024;
 const largestScripts = 256 * 1024;
 
