@@ -7,25 +7,26 @@ import {
 } from '@modelcontextprotocol/server';
 import { exposedName } from '../../registry/upstream-names.js';
 import { didYouMean } from '../../sdk/wording.js';
+import { settingsOrDefaults } from '../config/settings.js';
 import type { Era } from '../pipeline/calling-client.js';
 import { callForClient, isQuestion, requireSuccess, type Target } from './client-calls.js';
+import type { TextPrompt } from './craftbook-prompts.js';
 import { type Endpoint, listPatienceMs, requestPatienceMs } from './endpoint.js';
 import type { Exchange } from './exchange.js';
 import { operationName } from './upstreams/tool-table.js';
 
-/**
- * A prompt is a definition and a call through the pipeline, each block of whose output becomes a message. So any tool
- * can stand behind one: a built-in toolset needs only a source of these in `offeredPrompts`.
- */
-export interface OfferedPrompt {
+/** Another server's prompt is a call through the pipeline, each block of whose output becomes a message. */
+interface RelayedPrompt {
   readonly definition: Prompt;
   callFor(args: Record<string, string> | undefined): Target;
   completionFor?(params: object): Target;
 }
 
+type OfferedPrompt = RelayedPrompt | TextPrompt;
+
 export async function listPrompts(endpoint: Endpoint, era: Era): Promise<Prompt[]> {
   await endpoint.upstreams().learn(listPatienceMs, era);
-  return offeredPrompts(endpoint).map(({ definition }) => definition);
+  return offeredPrompts(endpoint, await ownPrompts(endpoint)).map(({ definition }) => definition);
 }
 
 export async function getPrompt(
@@ -34,6 +35,10 @@ export async function getPrompt(
   params: { name: string; arguments?: Record<string, string> },
 ): Promise<GetPromptResult | InputRequiredResult> {
   const prompt = await requirePrompt(endpoint, params.name, exchange.era);
+  if ('textFor' in prompt) {
+    const content = { type: 'text', text: prompt.textFor(params.arguments) } as const;
+    return { description: prompt.definition.description, messages: [{ role: 'user', content }] };
+  }
   const reply = await callForClient(endpoint, exchange, prompt.callFor(params.arguments));
   if (isQuestion(reply)) return reply;
   const { content, extra } = requireSuccess(reply).output;
@@ -45,15 +50,25 @@ export async function getPrompt(
 }
 
 export async function requirePrompt(endpoint: Endpoint, name: string, era: Era): Promise<OfferedPrompt> {
-  const find = (): OfferedPrompt | undefined => offeredPrompts(endpoint).find((one) => one.definition.name === name);
+  const own = await ownPrompts(endpoint);
+  const find = (): OfferedPrompt | undefined =>
+    offeredPrompts(endpoint, own).find((one) => one.definition.name === name);
   const prompt = find() ?? (await endpoint.upstreams().learnUntil(find, requestPatienceMs, era));
   if (prompt) return prompt;
-  const names = offeredPrompts(endpoint).map(({ definition }) => definition.name);
+  const names = offeredPrompts(endpoint, own).map(({ definition }) => definition.name);
   throw new ProtocolError(ProtocolErrorCode.InvalidParams, `No prompt named ${name}.${didYouMean(name, names)}`);
 }
 
-function offeredPrompts(endpoint: Endpoint): OfferedPrompt[] {
-  const offered = new Map<string, OfferedPrompt>();
+/** The craftbooks, for a caller who can start them. */
+async function ownPrompts(endpoint: Endpoint): Promise<TextPrompt[]> {
+  const { catalog, settings } = endpoint.services;
+  const tools = catalog.builtInsOf(endpoint.callerFor(), settingsOrDefaults(settings));
+  if (!tools.some(({ name }) => name === 'invoke_craftbook')) return [];
+  return (await import('./craftbook-prompts.js')).craftbookPrompts(endpoint);
+}
+
+function offeredPrompts(endpoint: Endpoint, own: readonly TextPrompt[]): OfferedPrompt[] {
+  const offered = new Map<string, OfferedPrompt>(own.map((prompt) => [prompt.definition.name, prompt]));
   for (const { name: server, prefix, definitions } of endpoint.upstreams().upstreams) {
     for (const prompt of definitions?.prompts ?? []) {
       const name = exposedName(server, prefix, prompt.name, (wanted) => offered.has(wanted));
