@@ -65,6 +65,9 @@ const notForVoorman = [
   ...['start_project', 'start_project_from_type', 'fetch_repo', 'fetch_diff'],
 ];
 
+/** Models in the cloud know Wikipedia from their training. */
+export const notForCloudModels: readonly string[] = ['wikipedia_search'];
+
 /** Tools and toolsets that a role lacks though its table gives them. `byRole` is the setting `tools.gezels-as-roles`. */
 export function withheldFromRole(role: string, byRole: boolean): string[] {
   const id = roleIdOf(role);

@@ -28,6 +28,8 @@ export interface NetRequest {
   readonly callsModel?: Effect & { readonly kind: 'model' };
   /** It is sent even once the call was cancelled, to stop work that the call started elsewhere. */
   readonly outlivesCall?: boolean;
+  /** Where the method misleads: a search by POST is `network`, and a GET that spends credits is `send`. Never from an argument. */
+  readonly judgedAs?: 'network' | 'send';
 }
 
 export interface NetResponse {
@@ -55,9 +57,9 @@ export interface Network {
 export class CredentialError extends ToolError {}
 
 /** `network` for GET and HEAD, and `send` for any other method. */
-export function httpEffect(method: string, url: string | URL): Effect {
+export function httpEffect(method: string, url: string | URL, judgedAs?: NetRequest['judgedAs']): Effect {
   const onlyReads = /^(GET|HEAD)$/i.test(method);
-  return { kind: onlyReads ? 'network' : 'send', host: hostOf(parseHttpUrl(url)) };
+  return { kind: judgedAs ?? (onlyReads ? 'network' : 'send'), host: hostOf(parseHttpUrl(url)) };
 }
 
 /** As rules and grants name it: without a port, brackets or a final dot. */

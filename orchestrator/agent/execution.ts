@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { notForCloudModels } from '../../registry/roles.js';
 import { startsAgents } from '../../sdk/agents.js';
 import type { Context } from '../../sdk/context.js';
 import { messageOf, ToolError } from '../../sdk/errors.js';
@@ -33,8 +34,9 @@ export async function executeAgent(host: AgentHost, agent: Agent, signal: AbortS
   try {
     const model = modelFor(agent.brief.model, host.services);
     const settings = configuration.section(agentSettings);
-    const contextTokens = settings.contextTokens ?? contextTokensOf[effectOf(model).trusted ? 'local' : 'remote'];
-    const caller = callerOf(host, agent, contextTokens);
+    const isLocal = effectOf(model).trusted === true;
+    const contextTokens = settings.contextTokens ?? contextTokensOf[isLocal ? 'local' : 'remote'];
+    const caller = callerOf(host, agent, contextTokens, isLocal);
     const tool = defineTool({
       name: 'agent',
       description: 'An agent at work.',
@@ -77,9 +79,10 @@ export async function executeAgent(host: AgentHost, agent: Agent, signal: AbortS
   }
 }
 
-function callerOf(host: AgentHost, { id, brief }: Agent, contextTokens: number): Caller {
+function callerOf(host: AgentHost, { id, brief }: Agent, contextTokens: number, isLocal: boolean): Caller {
   return {
     ...brief.caller,
+    lacks: isLocal ? brief.caller.lacks : [...(brief.caller.lacks ?? []), ...notForCloudModels],
     agent: { id, name: brief.name, task: brief.task },
     allowed: new Set(brief.allowed.filter((kind) => host.services.allowed.has(kind))),
     outputChars: Math.max(2000, Math.min(defaultOutputChars, Math.floor(contextTokens * resultShare * charsPerToken))),

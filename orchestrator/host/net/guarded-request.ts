@@ -64,7 +64,7 @@ export class GuardedRequest {
 
   private judgeFirst(method: string, url: URL): void {
     const { permit } = this.admitted;
-    const effect = httpEffect(method, url);
+    const effect = httpEffect(method, url, this.options.judgedAs);
     permit.use(this.options.callsModel ?? effect);
     // While a call is planned, the permit collects a question where it would later refuse.
     const isUnanswered =
@@ -84,7 +84,7 @@ export class GuardedRequest {
       try {
         const next = this.options.redirects === 'manual' ? undefined : nextHop(hop, response);
         if (!next) return await this.receive(hop, response);
-        if (!this.admitted.permit.allows(httpEffect(next.method, next.url))) {
+        if (!this.admitted.permit.allows(httpEffect(next.method, next.url, this.options.judgedAs))) {
           throw new ToolError(
             `${hop.url.host} redirects to ${next.url.href}, which this call may not reach. Request that address itself; policy then decides on it.`,
             'denied',

@@ -11,6 +11,7 @@ export async function decodeHtml(bytes: Buffer, declared?: string): Promise<stri
     return detected.decode(bytes.subarray(detected.bom.length));
   const head = bytes.toString('latin1', 0, searchedBytes);
   const inPage = head.match(/<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["']?\s*([\w:.-]+)/i)?.[1];
+  if (/^iso-2022-jp$/i.test(declared ?? inPage ?? '')) return new TextDecoder('iso-2022-jp').decode(bytes);
   const named = [declared, inPage].find((name) => name && !/^utf-?(8|16|32)/i.test(name) && iconv.encodingExists(name));
   // A page that was saved again as UTF-8 often keeps its old tag; other text is all but never valid UTF-8 by chance.
   const isReallyUtf8 = isUtf8(bytes) && !bytes.includes(0x1b);

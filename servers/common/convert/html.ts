@@ -19,10 +19,11 @@ export interface HtmlOptions {
 export function htmlToMarkdown(html: string, options: HtmlOptions = {}): { markdown: string; title?: string } {
   const root = parseMarkup(html, 'html');
   const title = oneLine(root.find('title')[0]?.text ?? '');
-  return { markdown: contentOf(root, options), title: title || undefined };
+  return { markdown: markdownOf(root, options), title: title || undefined };
 }
 
-function contentOf(element: Element, options: HtmlOptions): string {
+/** For a caller that has parsed the page itself, to pick a part of it. */
+export function markdownOf(element: Element, options: HtmlOptions): string {
   return joinBlocks(blocksIn(element, options));
 }
 
@@ -62,7 +63,7 @@ function blocksOf(element: Element, options: HtmlOptions): Block[] {
     case 'table':
       return tableOf(element, options);
     case 'blockquote':
-      return [{ text: quote(contentOf(element, options)) }];
+      return [{ text: quote(markdownOf(element, options)) }];
     case 'pre':
       return [{ text: codeOf(element) }];
     case 'hr':
@@ -107,7 +108,7 @@ function tableOf(table: Element, options: HtmlOptions): Block[] {
     Math.max(1, Math.min(Number.parseInt(value ?? '', 10) || 1, most));
   const cells = rows.map((row) =>
     row.map((cell) => ({
-      text: contentOf(cell, options).replace(/^#{1,6} /gm, ''),
+      text: markdownOf(cell, options).replace(/^#{1,6} /gm, ''),
       columns: span(cell.attributes.colspan, maxColumnSpan),
       rows: span(cell.attributes.rowspan, rows.length),
     })),
