@@ -17,12 +17,35 @@ export interface TaskNote {
   text: string;
 }
 
+export interface TaskOutcome {
+  id: string;
+  text: string;
+  met?: boolean;
+  evidence?: string;
+  verifiedAt?: string;
+}
+
+export interface TaskCraftbook {
+  readonly name: string;
+  readonly steps: readonly {
+    readonly id: string;
+    readonly name: string;
+    readonly terminal?: boolean;
+    readonly gate?: { readonly scripts?: readonly { readonly name: string }[] };
+  }[];
+}
+
 export interface TaskRecord {
   ref: string;
   projectId: string;
   num: number;
   title: string;
   status: 'draft' | 'active' | 'paused' | 'complete' | 'canceled';
+  description?: string;
+  outcomes?: readonly TaskOutcome[];
+  craftbook: TaskCraftbook;
+  craftbookParams?: Readonly<Record<string, unknown>>;
+  activeStepId?: string;
   [field: string]: unknown;
 }
 

@@ -6,6 +6,7 @@ import { describeExit } from '../../../servers/common/commands/command-report.js
 import { listingAll } from './file-calls.js';
 import { type HostCalls, ownCall } from './host-call.js';
 import { withinItsScript } from './service-calls.js';
+import { writtenNotes } from './task-calls.js';
 
 const keptCheckerBytes = 4000;
 
@@ -13,6 +14,7 @@ const keptCheckerBytes = 4000;
 export const standardCalls: HostCalls = {
   // A gate that searches every file should not stop to ask about a key file.
   'fs.listAll': listingAll('read'),
+  'task.writtenNotes': writtenNotes,
   'program.check': ownCall({
     requires: ['workspace.read'],
     returns: 'json',

@@ -1,0 +1,61 @@
+import { hostname } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Context, codeOf, type Database } from '../../../sdk/authoring.js';
+
+const leaseMs = 20_000;
+const pollMs = 25;
+
+/**
+ * Lets one call at a time run a task's scripts and gates, across processes. A holder that has died is noticed at once
+ * on this machine. The task's turn, not this lease, is what keeps a step from being passed twice.
+ *
+ * Returns nothing if another call still holds the lease after `patienceMs`.
+ */
+export async function withLease<Result>(
+  { call, signal }: Pick<Context, 'call' | 'signal'>,
+  { database, ref, patienceMs = 0 }: { database: Database; ref: string; patienceMs?: number },
+  work: () => Promise<Result>,
+): Promise<Result | undefined> {
+  const holder = JSON.stringify([hostname(), process.pid, call.id]);
+  const take = (): boolean =>
+    database.transaction(() => {
+      const lease = database.get<Lease>('SELECT * FROM leases WHERE task = ?', ref);
+      if (lease && lease.holder !== holder && isHeld(lease)) return false;
+      database.run('REPLACE INTO leases VALUES (?, ?, ?)', ref, holder, Date.now() + leaseMs);
+      return true;
+    });
+
+  const deadline = Date.now() + patienceMs;
+  while (!take()) {
+    if (Date.now() >= deadline) return undefined;
+    await sleep(pollMs, undefined, { signal });
+  }
+  const renewal = setInterval(() => {
+    try {
+      take();
+    } catch {
+      // The database is busy. The next renewal still comes in time.
+    }
+  }, leaseMs / 4).unref();
+  try {
+    return await work();
+  } finally {
+    clearInterval(renewal);
+    database.run('DELETE FROM leases WHERE task = ? AND holder = ?', ref, holder);
+  }
+}
+
+interface Lease {
+  readonly holder: string;
+  readonly heldUntil: number;
+}
+
+function isHeld({ holder, heldUntil }: Lease): boolean {
+  if (heldUntil < Date.now()) return false;
+  const [host, pid] = JSON.parse(holder);
+  try {
+    return host !== hostname() || process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}

@@ -1,0 +1,54 @@
+import type { Database } from '../../../sdk/authoring.js';
+import type { TaskNote } from '../../../sdk/script/tasks.js';
+import { now } from './task.js';
+
+export type Author = TaskNote['author'];
+
+/** The author of the notes on rejections, hand-offs and pauses. */
+const engine: Author = { kind: 'gezel', gezelId: 'craftbook', name: 'Craftbook' };
+
+interface Row {
+  readonly id: number;
+  readonly at: string;
+  readonly author: string;
+  readonly stepId: string | null;
+  readonly text: string;
+}
+
+export interface NewNote {
+  readonly text: string;
+  readonly stepId?: string;
+  /** Without one, it is Gezel's own record of what happened. */
+  readonly author?: Author;
+  /** A second note with this key is not kept. */
+  readonly key?: string;
+}
+
+export class Notes {
+  constructor(private readonly database: Database) {}
+
+  add(ref: string, { text, stepId, author, key }: NewNote): TaskNote {
+    const values = [ref, now(), JSON.stringify(author ?? engine), stepId ?? null, text, author ? 1 : 0, key ?? null];
+    const sql = `INSERT INTO notes (task, at, author, stepId, text, isWritten, key) VALUES (?, ?, ?, ?, ?, ?, ?)
+      ON CONFLICT DO UPDATE SET key = key RETURNING *`;
+    const [row] = this.database.transaction(() => this.database.all<Row>(sql, ...values));
+    if (!row) throw new Error('The note was not stored.');
+    return toNote(row);
+  }
+
+  /** Oldest first. A rejection quotes what its gate looks for, so a gate asks for `onlyWritten` notes. */
+  of(ref: string, { stepId, onlyWritten }: { stepId?: string; onlyWritten?: boolean } = {}): TaskNote[] {
+    const sql = 'SELECT * FROM notes WHERE task = ? AND isWritten >= ? ORDER BY id';
+    const notes = this.database.all<Row>(sql, ref, onlyWritten ? 1 : 0).map(toNote);
+    return stepId === undefined ? notes : notes.filter((note) => note.stepId === stepId);
+  }
+
+  remove(ref: string, id: string): TaskNote | undefined {
+    const sql = `DELETE FROM notes WHERE task = ? AND 'n' || id = ? RETURNING *`;
+    return this.database.transaction(() => this.database.all<Row>(sql, ref, id)).map(toNote)[0];
+  }
+}
+
+function toNote({ id, at, author, stepId, text }: Row): TaskNote {
+  return { id: `n${id}`, at, author: JSON.parse(author), stepId: stepId ?? undefined, text };
+}

@@ -1,0 +1,141 @@
+import { isDeepStrictEqual } from 'node:util';
+import { outcomesGate } from '../../../sdk/script/plan-readiness.js';
+import type { Check } from '../craftbooks/checks.js';
+import type { Craftbook, ScriptUse, Step } from '../craftbooks/schema.js';
+import { gateOf, scriptsOf } from '../craftbooks/steps.js';
+import { gatesLeft, successorOf } from './routes.js';
+import { sourceOf } from './step-scripts.js';
+import { hasStarted, isClosed, stepOf, type Task, type TaskStatus } from './task.js';
+import { hasHooks } from './workers.js';
+
+// What would get round a gate. Each question is the reason to put to the user, or nothing if there is none.
+
+/** The fields of a check where more is stricter. */
+const floors = ['bytes', 'min', 'minRows', 'minCitations', 'minMatches', 'minSuccessful', 'doneWhenMinChars'];
+
+/** For completing the step that ends the task. */
+export function finishingQuestion({ ref, course }: Task, stepId: string): string | undefined {
+  const owed = course.owed.filter((id) => id !== stepId);
+  return owed.length === 0 ? undefined : `${ref} would be complete without passing the gate of ${owed.join(', ')}`;
+}
+
+export function waivingQuestion({ ref }: Task, stepId: string): string {
+  return `${ref} would pass the gate of ${stepId} without its approval`;
+}
+
+export function statusQuestion(task: Task, status: TaskStatus): string | undefined {
+  if (status === task.status) return undefined;
+  if (status === 'active' && isClosed(task) && hasStarted(task) && hasHooks(task))
+    return `${task.ref} would go on, though its hooks did not hold while it was closed`;
+  const left = status === 'complete' ? gatesLeft(task) : [];
+  return left.length === 0 ? undefined : `${task.ref} would be complete without passing the gate of ${left.join(', ')}`;
+}
+
+export function removalQuestion(task: Task): string | undefined {
+  const left = hasStarted(task) && !isClosed(task) ? gatesLeft(task) : [];
+  return left.length === 0 ? undefined : `${task.ref} would be deleted, with the gate of ${left.join(', ')}`;
+}
+
+/** Where a gate checks the outcomes, they are part of it. */
+export function outcomesQuestion(task: Task, texts: readonly string[]): string | undefined {
+  const checksOutcomes = ({ gate }: Step): boolean => gate?.scripts?.some(({ name }) => name === outcomesGate) ?? false;
+  const dropped = (task.outcomes ?? []).filter(({ text }) => !texts.includes(text));
+  if (dropped.length === 0 || !hasStarted(task) || !task.craftbook.steps.some(checksOutcomes)) return undefined;
+  return `the gate of ${task.ref} would no longer check ${dropped.map(({ text }) => JSON.stringify(text)).join(', ')}`;
+}
+
+export function editQuestion(task: Task, after: Craftbook): string | undefined {
+  if (!hasStarted(task)) return undefined;
+  const before = task.craftbook;
+  const lost = (steps: readonly Step[], kept: readonly Step[]): string[] =>
+    steps.flatMap(
+      (step) =>
+        lossOf(
+          step,
+          before,
+          kept.find(({ id }) => id === step.id),
+          after,
+        ) ?? [],
+    );
+  const childSteps = task.course.hasSpawned ? [] : (before.spawn?.steps ?? []);
+  const losses = [...lost(before.steps, after.steps), ...lost(childSteps, after.spawn?.steps ?? [])];
+  if (childSteps.some(({ gate }) => gate) && !isDeepStrictEqual(spawningOf(before), spawningOf(after)))
+    losses.push('change how its gated children are made');
+  if (hasHooks(task) && !isDeepStrictEqual(hooksOf(before), hooksOf(after))) losses.push('change its hooks');
+  return losses.length === 0 ? undefined : `this edit of ${task.ref} would ${losses.join(', and ')}`;
+}
+
+/** Whether an edit may open a way past a step. New steps that only lead on to the next do not. */
+export function reroutes(before: Craftbook, after: Craftbook): boolean {
+  const isNew = (id: string | undefined): boolean => id !== undefined && !stepOf({ craftbook: before }, id);
+  const pastNewSteps = (start: string | undefined): string | undefined => {
+    let id = start;
+    for (let hops = 0; isNew(id) && hops < after.steps.length; hops++) {
+      const step = stepOf({ craftbook: after }, id);
+      id = step && successorOf(after, step);
+    }
+    return id;
+  };
+  const isUnchanged = (step: Step): boolean => {
+    const old = stepOf({ craftbook: before }, step.id);
+    const known = forksOf(old ?? { id: step.id, name: step.name }, before);
+    const leadsOn = !old || successorOf(before, old) === pastNewSteps(successorOf(after, step));
+    return leadsOn && isDeepStrictEqual(known, forksOf(step, after));
+  };
+  const kept = after.steps.map(({ id }: Step) => id).filter((id) => !isNew(id));
+  return (
+    !isDeepStrictEqual(
+      kept,
+      before.steps.map(({ id }: Step) => id),
+    ) || !after.steps.every(isUnchanged)
+  );
+}
+
+/** All that can send a task from this step to another than its successor. */
+function forksOf(step: Step, book: Craftbook): unknown {
+  const { onApprove, onReject, scripts = [] } = gateOf(step) ?? {};
+  const routing = [...scripts.filter(({ scope }) => scope !== 'standard'), ...scriptsOf(step.onExit)];
+  return {
+    routes: [onApprove, onReject === step.id ? undefined : onReject, step.advanceWhen?.goto],
+    branches: step.branches ?? [],
+    scripts: routing.map((use) => withSource(use, book)),
+  };
+}
+
+function lossOf(old: Step, before: Craftbook, step: Step | undefined, after: Craftbook): string | undefined {
+  const was = gateOf(old);
+  const is = step && gateOf(step);
+  if (!was) return undefined;
+  if (!is) return `remove the gate of ${old.id}`;
+  const scripts = is.scripts.map((use) => withSource(use, after));
+  const isKept =
+    is.at === was.at &&
+    is.maxAttempts <= was.maxAttempts &&
+    (is.onReject ?? old.id) === (was.onReject ?? old.id) &&
+    was.checks.every((check) => is.checks.some((other) => isAsStrict(other, check))) &&
+    // A script that runs earlier could prepare the files for a later one.
+    was.scripts.every((use, index) => isDeepStrictEqual(scripts[index], withSource(use, before)));
+  return isKept ? undefined : `weaken or replace the gate of ${old.id}`;
+}
+
+function isAsStrict(check: Check, old: Check): boolean {
+  return Object.keys({ ...old, ...check }).every((field) => {
+    const [is, was] = [check[field], old[field]];
+    const isRaised = floors.includes(field) && typeof is === 'number' && typeof was === 'number' && is > was;
+    return field === 'label' || isRaised || isDeepStrictEqual(is, was);
+  });
+}
+
+function spawningOf(book: Craftbook): unknown {
+  const { steps = [], ...source } = book.spawn ?? {};
+  const routes = steps.map((step: Step) => [step.id, step.next, step.terminal, forksOf(step, book)]);
+  return [source, routes, book.steps.filter(({ spawnFanout }) => spawnFanout).map(({ id }: Step) => id)];
+}
+
+function hooksOf(book: Craftbook): unknown {
+  return book.hooks?.map((hook) => [hook, hook.script && sourceOf(book, hook.script)]);
+}
+
+function withSource(use: ScriptUse, book: Craftbook): unknown {
+  return [use, sourceOf(book, use)];
+}
