@@ -39,6 +39,7 @@ export interface Actor {
 
 export interface Rule {
   readonly verdict: Verdict;
+  readonly written: PolicyFile['rules'][number];
   /** Where it stands and what it says. */
   readonly label: string;
   readonly coversPath?: (folded: string) => boolean;
@@ -69,6 +70,7 @@ export function compileRules(file: PolicyFile, source: string, workspaceRoot: st
     const commandPrefix = rule.command === undefined ? undefined : plainCommands(rule.command)?.[0];
     return {
       verdict: rule.verdict,
+      written: rule,
       label: `rule ${index + 1} of ${source}, ${JSON.stringify(rule)}`,
       coversPath,
       commandPrefix,

@@ -67,14 +67,19 @@ export class AgentTable {
     return this.database.all<Row>(`SELECT * FROM agents WHERE ${condition} ORDER BY rowid`, ...values).map(toAgent);
   }
 
+  countLive(owner: string): number {
+    const sql = `SELECT count(*) AS live FROM agents WHERE owner = ? AND ${isLive}`;
+    return this.database.get<{ live: number }>(sql, owner)?.live ?? 0;
+  }
+
   /** The delegates whose answers an agent has not had yet. */
   owedTo(id: string): Agent[] {
     return this.where(`owner = ? AND ${isLive} AND brief ->> 'as' = 'delegate'`, id);
   }
 
-  noteTurn(id: string, activity: string): void {
-    const sql = 'UPDATE agents SET activity = ?, turns = turns + 1, updated_at = ? WHERE id = ?';
-    this.database.run(sql, shorten(activity, maxActivityChars), Date.now(), id);
+  noteActivity(id: string, activity: string, turns = 0): void {
+    const sql = 'UPDATE agents SET activity = ?, turns = turns + ?, updated_at = ? WHERE id = ?';
+    this.database.run(sql, shorten(activity, maxActivityChars), turns, Date.now(), id);
   }
 
   noteApprovals(id: string, approvals: readonly string[]): void {

@@ -24,4 +24,8 @@ export interface Brief extends Pick<AgentRequest, 'prompt' | 'model' | 'withoutT
   /** It belongs to a command that a person started, so only that person's `--resume` goes on with it. */
   readonly isAttended: boolean;
   readonly maxTurns?: number;
+  /** A worker of the fleet runs it. */
+  readonly isRemote?: boolean;
+  /** One of those above it is remote. */
+  readonly isAwaitedOnFleet?: boolean;
 }

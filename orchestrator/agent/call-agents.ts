@@ -19,9 +19,10 @@ import { type Agent, isLive } from './agent-table.js';
 import { asGezel, crewOf, isHandOver, lineageFor } from './briefing.js';
 import { isHeld } from './holders.js';
 import type { AgentHost } from './host.js';
+import { goesToFleet, isOnOrAwaitedOnFleet } from './placement.js';
 
 /** Of one owner, so that a model in a loop cannot fill the queue. */
-const maxLive = 200;
+const maxLive = 1000;
 
 /** Whose agents and checkpoints they are. */
 export function ownerOf(caller: Caller): string {
@@ -48,7 +49,7 @@ export function agentsFor(host: AgentHost, admitted: AdmittedCall): Agents {
   function start(request: AgentRequest): Agent {
     permit.use(startsAgents);
     if (request.after) own([request.after]);
-    if (table.where(`owner = ? AND ${isLive}`, owner).length >= maxLive)
+    if (table.countLive(owner) >= maxLive)
       throw new ToolError(`You have ${maxLive} agents that have not ended. Wait for some, or stop them.`);
     const crew = crewOf(services);
     const starter = caller.agent && table.require(caller.agent.id);
@@ -56,7 +57,7 @@ export function agentsFor(host: AgentHost, admitted: AdmittedCall): Agents {
     if (gezel === defaultGezel && caller.role !== defaultGezel.role)
       throw new ToolError('The default gezel holds every toolset, so no other role can start it.', 'denied');
     const model = request.model ?? (gezel ? modelNameOf(gezel, services) : starter?.brief.model);
-    modelFor(model, services);
+    const isOwnLoop = 'provider' in modelFor(model, services);
 
     const id = newId('agent', 12);
     const { project } = workspace;
@@ -80,6 +81,8 @@ export function agentsFor(host: AgentHost, admitted: AdmittedCall): Agents {
         parentCall: call.id,
         lineage: lineageFor({ ...request, gezel: gezel?.id }, starterGezel, starter),
         isAttended: starter?.brief.isAttended ?? false,
+        isRemote: isOwnLoop && goesToFleet(services, request, { gezelRole: gezel?.role, starter }),
+        isAwaitedOnFleet: isHandOver(request, starter) ? starter.brief.isAwaitedOnFleet : isOnOrAwaitedOnFleet(starter),
       },
     });
     // A command that ends with this call would only begin the work.
@@ -134,18 +137,14 @@ export function agentsFor(host: AgentHost, admitted: AdmittedCall): Agents {
 }
 
 export function toInfo(agent: Agent): AgentInfo {
-  const { id, gezel, project, prompt, status, answer, run, turns, activity, updatedAt } = agent;
-  const isAbandoned = (status === 'running' || status === 'waiting') && !isHeld(agent);
-  return {
-    id,
-    gezel,
-    project,
-    prompt,
-    status: isAbandoned ? 'interrupted' : status,
-    answer,
-    run,
-    turns,
-    activity,
-    updatedAt,
-  };
+  const { id, gezel, project, prompt, answer, run, turns, updatedAt } = agent;
+  const awaitsHub = agent.brief.isRemote && !hasEnded(agent) && !isHeld(agent);
+  const activity = awaitsHub ? 'waits for the hub, gezel serve --http' : agent.activity;
+  return { id, gezel, project, prompt, status: statusOf(agent), answer, run, turns, activity, updatedAt };
+}
+
+function statusOf(agent: Agent): AgentInfo['status'] {
+  const { status, brief, turns } = agent;
+  if ((status === 'running' || status === 'waiting') && !isHeld(agent)) return 'interrupted';
+  return brief.isRemote && status === 'waiting' && turns === 0 ? 'queued' : status;
 }

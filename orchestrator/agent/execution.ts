@@ -17,7 +17,6 @@ import type { AgentHost } from './host.js';
 import { AgentLoop } from './loop.js';
 import { chatModelOf } from './model/chat-model.js';
 import { offeredTools } from './offered-tools.js';
-import { type AssistantStep, toolCallsOf } from './steps.js';
 import { systemPromptOf } from './system-prompt.js';
 
 const contextTokensOf = { local: 32_000, remote: 128_000 };
@@ -66,10 +65,10 @@ export async function executeAgent(host: AgentHost, agent: Agent, signal: AbortS
       ),
     );
 
-    const { outcome, output } = await result;
+    const { output } = await result;
     // The pipeline's copy has credentials masked.
     const answer = textOf(output);
-    if (outcome === 'ok' || ending) return { status: outcome === 'ok' ? 'done' : 'stopped', answer };
+    if (ending && !call.signal.aborted) return { status: ending.status, answer };
     if (signal.aborted || pipeline.isStopping) return undefined;
     return call.signal.aborted
       ? { status: 'stopped', answer: `Stopped after ${settings.maxMinutes} minutes (agent.maxMinutes).` }
@@ -100,27 +99,28 @@ interface Setup {
 
 async function converse(host: AgentHost, setup: Setup, context: Context): Promise<Ending> {
   const { agent, call, caller, model, settings, contextTokens } = setup;
-  const { services, table, transcripts } = host;
+  const { services, transcripts } = host;
   const { id, brief } = agent;
   const { catalog, credentials } = services;
   // A provider's error can quote the key. Short ones are placeholders.
   if ((model.provider.apiKey?.length ?? 0) >= 16) credentials.add(model.provider.apiKey ?? '');
-  const makeCall = callerOfTools(services, call, caller);
-
-  return new AgentLoop({
-    model: await chatModelOf(model),
+  const prepared = {
     system: await systemPromptOf(agent, services.home, context),
     tools: brief.withoutTools ? [] : offeredTools(catalog, caller, services.settings.current(), contextTokens),
-    limits: { ...settings, maxTurns: brief.maxTurns ?? settings.maxTurns, contextTokens },
+    limits: { maxTurns: brief.maxTurns ?? settings.maxTurns, maxTokens: settings.maxTokens, contextTokens },
+  };
+  if (brief.isRemote && host.hub) return host.hub.attend({ agent, call, caller }, { ...prepared, model: model.name });
+
+  const makeCall = callerOfTools(services, call, caller);
+  return new AgentLoop({
+    ...prepared,
+    model: await chatModelOf(model),
     signal: call.signal,
     stored: transcripts.stepsOf(id),
     store(step) {
       // Once it is ended, another process may have taken the agent over.
       if (step.kind !== 'result') call.signal.throwIfAborted();
-      return table.database.transaction(() => {
-        if (step.kind === 'assistant') table.noteTurn(id, activityOf(step));
-        return transcripts.append(id, step);
-      });
+      return host.store(id, step);
     },
     receive: () => transcripts.receive(id),
     awaitMail: () => host.awaitMail(id, call),
@@ -131,9 +131,4 @@ async function converse(host: AgentHost, setup: Setup, context: Context): Promis
         : makeCall(open, onIntent),
     emit: (event) => host.emit(agent, event),
   }).run();
-}
-
-function activityOf(step: AssistantStep): string {
-  const calls = toolCallsOf(step).map((call) => `${call.tool} ${call.arguments}`);
-  return calls.join(', ') || 'answered';
 }

@@ -1,4 +1,5 @@
 import { hasEnded } from '../../sdk/agents.js';
+import type { Hub } from '../fleet/hub/hub.js';
 import type { Call } from '../pipeline/call.js';
 import type { Services } from '../pipeline/services.js';
 import agentSettings from './agent.settings.js';
@@ -8,6 +9,7 @@ import { executeAgent } from './execution.js';
 import { LocalQueue } from './local-queue.js';
 import type { AgentQueue } from './queue.js';
 import { agentRecords } from './schema.js';
+import { type NumberedStep, type Step, toolCallsOf } from './steps.js';
 import { Transcripts } from './transcripts.js';
 import { Waits } from './waits.js';
 
@@ -18,6 +20,8 @@ export class AgentHost {
   readonly queue: AgentQueue;
   readonly waits: Waits;
   readonly watchers = new Set<(agent: Agent, event: AgentEvent) => void>();
+  /** Set in the HTTP gateway of a home that has a fleet. No other process runs remote agents. */
+  hub?: Hub;
 
   constructor(readonly services: Services) {
     const database = services.store().recordsOf(agentRecords);
@@ -26,6 +30,7 @@ export class AgentHost {
     this.queue = new LocalQueue({
       table: this.table,
       concurrency: () => services.configuration.section(agentSettings).concurrency,
+      mayRun: ({ brief }) => !brief.isRemote || this.hub !== undefined,
       prepare: (agent) => this.prepare(agent),
       execute: (agent, signal) => executeAgent(this, agent, signal),
       onChange: () => this.waits.wake(),
@@ -37,9 +42,20 @@ export class AgentHost {
     for (const watcher of this.watchers) watcher(agent, event);
   }
 
+  /** Adds a step to the transcript. `worker` is the machine that took it, if that is another. */
+  store(id: string, step: Step, worker?: string): NumberedStep {
+    return this.table.database.transaction(() => {
+      if (step.kind === 'assistant') {
+        const calls = toolCallsOf(step).map((call) => `${call.tool} ${call.arguments}`);
+        this.table.noteActivity(id, `${worker ? `on ${worker}, ` : ''}${calls.join(', ') || 'answered'}`, 1);
+      }
+      return this.transcripts.append(id, step);
+    });
+  }
+
   /** Takes on the agents whose process has ended, but for those that only their user may resume. */
   adoptOrphans(): void {
-    this.queue.submit(this.table.where(isLive).filter(({ brief }) => !brief.isAttended));
+    this.queue.submit(this.table.where(isLive).filter(({ brief }) => brief.isRemote || !brief.isAttended));
   }
 
   /** True once the agent has a message, and false if none is to come. */

@@ -12,6 +12,7 @@ const tickMs = 1000;
 export interface Runner {
   readonly table: AgentTable;
   concurrency(): number;
+  mayRun(agent: Agent): boolean;
   /** Makes ready an agent that had to wait for another. False if it cannot start after all. */
   prepare(agent: Agent): boolean;
   execute(agent: Agent, signal: AbortSignal): Promise<Ending | undefined>;
@@ -30,7 +31,8 @@ export class LocalQueue implements AgentQueue {
   submit(agents: readonly Agent[]): void {
     const { database } = this.runner.table;
     const sql = `UPDATE agents SET status = 'queued', holder = ?, held_until = ? WHERE id = ? AND ${isLive} AND holder IS ?`;
-    for (const agent of agents.filter((agent) => !hasEnded(agent) && agent.holder !== this.holder && !isHeld(agent))) {
+    const isFree = (agent: Agent): boolean => !hasEnded(agent) && agent.holder !== this.holder && !isHeld(agent);
+    for (const agent of agents.filter((agent) => this.runner.mayRun(agent) && isFree(agent))) {
       database.run(sql, this.holder, Date.now() + leaseMs, agent.id, agent.holder ?? null);
       this.timer ??= setInterval(() => this.tick(), tickMs).unref();
       this.refill();
@@ -114,9 +116,9 @@ export class LocalQueue implements AgentQueue {
   }
 }
 
-/** Someone is waiting for the others, and has given up their own place for it. */
+/** Workers have their own quota, and whoever waits for any other agent has given up a place for it. */
 function takesPlace({ brief }: Agent): boolean {
-  return brief.as === 'worker' || brief.as === 'delegate';
+  return !brief.isRemote && (brief.as === 'worker' || brief.as === 'delegate');
 }
 
 function logFailure(work: () => void): void {

@@ -24,7 +24,7 @@ export interface Surroundings {
   readonly stored: readonly NumberedStep[];
   store(step: Step): NumberedStep;
   /** Messages that have arrived, as stored steps. */
-  receive(): NumberedStep[];
+  receive(): NumberedStep[] | Promise<NumberedStep[]>;
   /** Waits if a message is still to come, and says whether one is there. */
   awaitMail(): Promise<boolean>;
   onlyReads(tool: string): boolean;
@@ -56,7 +56,7 @@ export class AgentLoop {
     for (;;) {
       around.signal.throwIfAborted();
       await this.makeOpenCalls();
-      for (const message of around.receive()) conversation.add(message);
+      for (const message of await around.receive()) conversation.add(message);
 
       const { answer } = conversation;
       if (answer) {

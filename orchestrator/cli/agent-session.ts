@@ -32,6 +32,7 @@ export class AgentSession {
         ? host.table.where('owner = ? AND project = ?', owner, project).at(-1)
         : host.table.require(resumed);
     if (!agent) throw new ToolError(`There is nothing to resume in the project ${project}. gezel sessions lists all.`);
+    if (agent.brief.isRemote) throw new ToolError(`${agent.id} belongs to the fleet, which resumes its runs itself.`);
     if (isHeld(agent)) throw new ToolError(`${agent.id} is still running in another process.`);
     const setting = ['role', 'gezel', 'model'].find((name) => invocation.text(name) !== undefined);
     if (setting) throw new UsageError(`--${setting} cannot change in a conversation that is resumed.`);

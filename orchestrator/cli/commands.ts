@@ -12,6 +12,7 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   run: async () => (await import('./commands/agent.js')).run,
   chat: async () => (await import('./commands/agent.js')).chat,
   sessions: async () => (await import('./commands/agent.js')).sessions,
+  worker: async () => (await import('./commands/worker.js')).worker,
   approvals: async () => (await import('./commands/consent.js')).approvals,
   approve: async () => (await import('./commands/consent.js')).approve,
   deny: async () => (await import('./commands/consent.js')).deny,

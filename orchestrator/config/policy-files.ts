@@ -11,11 +11,14 @@ type CompiledFile = ConfigFile<{ level?: Level; rules: Rule[] }>;
 /** The user's `policy.json`, tightened by each workspace's own. */
 export class PolicyFiles {
   private readonly byWorkspace = new Map<string, { user: CompiledFile; project: CompiledFile }>();
+  private readonly imposed = new Map<string, Policy>();
 
   constructor(private readonly home: Home) {}
 
   /** Throws while either file is broken: a guard that cannot be read refuses everything. */
   current(workspaceRoot: string): Policy {
+    const imposed = this.imposed.get(workspaceRoot);
+    if (imposed) return imposed;
     const files = this.byWorkspace.get(workspaceRoot) ?? this.open(workspaceRoot);
     try {
       const { level = 'standard', rules } = files.user.current();
@@ -28,6 +31,11 @@ export class PolicyFiles {
     } catch (error) {
       throw new ToolError(`${messageOf(error)} Every call is refused until the user fixes this policy file.`, 'denied');
     }
+  }
+
+  /** For a worker's checkout, which answers to its hub and not to these files. */
+  impose(workspaceRoot: string, policy: Policy): void {
+    this.imposed.set(workspaceRoot, policy);
   }
 
   private open(workspaceRoot: string): { user: CompiledFile; project: CompiledFile } {

@@ -36,6 +36,11 @@ export const settingsSchema = z.looseObject({
         .describe('Where a result is cut and saved as an artifact. Default: 32,000, or less to suit the client'),
       jobAfterMs: z.int().min(1).default(50_000).describe('When a call that is still running becomes a job'),
       approvalMinutes: z.number().positive().default(60).describe('How long an approval can be answered and used'),
+      requestsPerMinute: z
+        .int()
+        .min(1)
+        .default(600)
+        .describe('For each token of a gateway that listens beyond loopback'),
       sessionIdleMs: z
         .int()
         .min(1)

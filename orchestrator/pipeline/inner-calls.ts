@@ -45,7 +45,8 @@ export function enclosingRun({ request }: Call): string | undefined {
   return request.run ?? (request.parent && enclosingRun(request.parent));
 }
 
-async function answerTo(
+/** Waits until an approval is no longer pending, and tells `parent` and those above it of the wait. */
+export async function answerTo(
   services: Services,
   parent: Call,
   approval: Approval,

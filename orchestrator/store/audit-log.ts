@@ -18,6 +18,8 @@ export interface AuditFilter {
   readonly from?: Date;
   readonly to?: Date;
   readonly text?: string;
+  /** Only records past this position. */
+  readonly after?: number;
 }
 
 export interface AuditRow {
@@ -63,6 +65,10 @@ export class AuditLog {
     private readonly database: Database,
     private readonly key: Buffer,
   ) {}
+
+  get length(): number {
+    return this.head().seq;
+  }
 
   /** Returns the record's position in the chain. */
   append(entry: AuditEntry): number {
@@ -182,6 +188,7 @@ function chainedFields(seq: number, row: Omit<AuditRow, 'seq' | 'payload' | 'lin
 function toConditions(filter: AuditFilter): { where: string; values: SqlValue[] } {
   const conditions: [sql: string, value: SqlValue | undefined][] = [
     ['id = ?', filter.id],
+    ['seq > ?', filter.after],
     ['project = ?', filter.project],
     ['caller = ? COLLATE NOCASE', filter.caller],
     ['run = ?', filter.run],

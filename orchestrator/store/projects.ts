@@ -56,6 +56,10 @@ export class Projects {
     return this.database.transaction(() => this.insert(name, null));
   }
 
+  remove(id: string): void {
+    this.database.run('DELETE FROM projects WHERE id = ?', id);
+  }
+
   rename(id: string, name: string): void {
     this.database.run('UPDATE projects SET name = ? WHERE id = ?', name, id);
   }

@@ -16,7 +16,7 @@ const maxListed = 50;
 
 const prompt = z.string().min(1).describe('All that it needs to know');
 const model = z.string().min(1).optional().describe('provider/model');
-const ids = z.array(z.string().min(1)).min(1).max(200).optional();
+const ids = z.array(z.string().min(1)).min(1).max(1000).optional();
 
 export const spawnAgent = defineTool({
   name: 'spawn_agent',

@@ -15,14 +15,22 @@ export const serve: Command = {
     '--tools core|all  List the core tools (default), or every tool',
     '--http PORT  Serve Streamable HTTP on loopback instead; 0 picks a free port',
     '--no-tls  With --http: plain HTTP',
+    '--host ADDRESS  With --http: listen there, for named tokens and workers on other machines',
   ],
-  options: { tools: { type: 'string' }, http: { type: 'string' }, 'no-tls': { type: 'boolean' } },
+  options: {
+    tools: { type: 'string' },
+    http: { type: 'string' },
+    host: { type: 'string' },
+    'no-tls': { type: 'boolean' },
+  },
   maxArguments: Number.POSITIVE_INFINITY,
   async run(invocation) {
     const { services } = invocation;
     const listing = invocation.choice('tools', listings) ?? 'core';
     const port = invocation.integer('http', 0, 65_535);
     if (port === undefined && invocation.flag('no-tls')) throw new UsageError('--no-tls goes with --http PORT.');
+    if (invocation.text('host') !== undefined && (port === undefined || invocation.flag('no-tls')))
+      throw new UsageError('--host goes with --http PORT, and only with TLS.');
     const access: Access = { ...invocation.caller, name: undefined, toolsets: namedToolsets(invocation) };
     if (roleIdOf(access.role) === 'other' && access.role !== 'other') {
       log(`The role ${access.role} is none of ${roleIds.join(', ')}, so it gets the toolsets of "other".`);
@@ -59,7 +67,14 @@ async function serveHttp(invocation: Invocation, port: number, access: Access, l
   const { serveOnHttp } = await import('../../mcp/http/http-gateway.js');
   const token = process.env.GEZEL_TOKEN?.trim() || newBearerToken();
   const stopped = stopRequested();
-  const gateway = await serveOnHttp(services, { port, tls: !invocation.flag('no-tls'), token, access, listing });
+  const gateway = await serveOnHttp(services, {
+    port,
+    host: invocation.text('host'),
+    tls: !invocation.flag('no-tls'),
+    token,
+    access,
+    listing,
+  });
   const command = (...args: string[]): string => services.installation.commandLine(services.home, args);
   const lines = [
     `Gezel is serving ${gateway.url}`,

@@ -1,6 +1,8 @@
 import { X509Certificate } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
+import { isIP } from 'node:net';
 import { join } from 'node:path';
+import { sha256 } from '../../../policy/audit-chain.js';
 import { writePrivateFile } from '../../store/private-files.js';
 import type { Store } from '../../store/store.js';
 
@@ -16,13 +18,17 @@ export interface Certificate {
   readonly path: string;
 }
 
-/** One self-signed certificate for loopback per home, kept across starts so that clients can pin it. */
-export function loadCertificate(store: Store): Promise<Certificate> {
-  const folder = store.home.folder('state', 'tls');
+/** A self-signed certificate for loopback and `otherNames`, kept across starts so that clients can pin it. */
+export function loadCertificate(store: Store, otherNames: readonly string[] = []): Promise<Certificate> {
+  const folder = store.home.folder(
+    'state',
+    'tls',
+    ...(otherNames.length > 0 ? [sha256(otherNames.join()).slice(0, 8)] : []),
+  );
   const [keyPath, path] = [join(folder, 'key.pem'), join(folder, 'cert.pem')];
   return store.locks.hold([path], undefined, async () => {
     if (!existsSync(keyPath) || !isCurrent(path)) {
-      const generated = await generate();
+      const generated = await generate(['localhost', '127.0.0.1', ...otherNames]);
       writePrivateFile(keyPath, generated.private);
       writePrivateFile(path, generated.cert);
     }
@@ -39,9 +45,9 @@ function isCurrent(path: string): boolean {
 }
 
 /** It is no authority, so trusting it lets nobody pose as another site. */
-async function generate(): Promise<{ private: string; cert: string }> {
+async function generate(names: readonly string[]): Promise<{ private: string; cert: string }> {
   const selfsigned = await import('selfsigned');
-  return selfsigned.generate([{ name: 'commonName', value: 'Gezel on loopback' }], {
+  return selfsigned.generate([{ name: 'commonName', value: 'Gezel' }], {
     keyType: 'ec',
     algorithm: 'sha256',
     notBeforeDate: new Date(Date.now() - day),
@@ -51,10 +57,7 @@ async function generate(): Promise<{ private: string; cert: string }> {
       { name: 'extKeyUsage', serverAuth: true },
       {
         name: 'subjectAltName',
-        altNames: [
-          { type: 2, value: 'localhost' },
-          { type: 7, ip: '127.0.0.1' },
-        ],
+        altNames: names.map((name) => (isIP(name) ? { type: 7, ip: name } : { type: 2, value: name })),
       },
     ],
   });

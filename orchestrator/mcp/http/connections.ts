@@ -11,33 +11,37 @@ export function boundConnections(server: Server): void {
   server.headersTimeout = idleTimeoutMs;
   server.requestTimeout = requestTimeoutMs;
 
-  // By remote port, which a TLS socket shares with the one beneath it. Longest idle first.
-  const connections = new Map<number | undefined, { socket: Socket; requests: number }>();
+  // By remote address and port, which a TLS socket shares with the one beneath it. Longest idle first.
+  const connections = new Map<string | undefined, { socket: Socket; requests: number }>();
   server.on('connection', (socket: Socket) => {
-    const port = socket.remotePort;
+    const peer = peerOf(socket);
     const connection = { socket, requests: 0 };
-    connections.set(port, connection);
+    connections.set(peer, connection);
     const neverUsed = setTimeout(
       () => socket.bytesWritten === 0 && connection.requests === 0 && socket.destroy(),
       idleTimeoutMs,
     ).unref();
     socket.once('close', () => {
       clearTimeout(neverUsed);
-      if (connections.get(port) === connection) connections.delete(port);
+      if (connections.get(peer) === connection) connections.delete(peer);
     });
     if (connections.size <= maxConnections) return;
-    const [idlePort, idle] = [...connections].find(([, { requests }]) => requests === 0) ?? [];
-    connections.delete(idlePort);
+    const [idlePeer, idle] = [...connections].find(([, { requests }]) => requests === 0) ?? [];
+    connections.delete(idlePeer);
     idle?.socket.destroy();
   });
 
   server.on('request', (request: IncomingMessage, response: ServerResponse) => {
-    const port = request.socket.remotePort;
-    const connection = connections.get(port);
+    const peer = peerOf(request.socket);
+    const connection = connections.get(peer);
     if (!connection) return;
     connection.requests++;
-    connections.delete(port);
-    connections.set(port, connection);
+    connections.delete(peer);
+    connections.set(peer, connection);
     response.once('close', () => connection.requests--);
   });
+}
+
+function peerOf({ remoteAddress, remotePort }: Socket): string {
+  return `${remoteAddress} ${remotePort}`;
 }

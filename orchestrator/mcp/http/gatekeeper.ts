@@ -1,10 +1,12 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import { isLoopback } from '../../../policy/addresses.js';
 import { sha256 } from '../../../policy/audit-chain.js';
 import { defaultRole } from '../../../registry/roles.js';
 import { messageOf } from '../../../sdk/errors.js';
 import type { Services } from '../../pipeline/services.js';
 import { type Access, Endpoint, type Listing } from '../endpoint.js';
+import type { RateLimits } from './rate-limits.js';
 import { HttpRefusal } from './refusal.js';
 
 /** `gezel attach --role` narrows the gateway's own token with this header. */
@@ -23,13 +25,15 @@ export class Gatekeeper {
     private readonly access: Access,
     private readonly listing: Listing,
     ownToken: string,
+    /** Set for a gateway that listens beyond loopback. */
+    private readonly limits?: RateLimits,
   ) {
     this.ownTokenHash = Buffer.from(sha256(ownToken));
   }
 
   /** `key` is equal for requests with the same credential, role and path. */
   admit(request: IncomingMessage): { key: string; endpoint: Endpoint } {
-    refuseForeignPages(request);
+    refuseForeignPages(request, { anyHost: this.limits !== undefined });
     const token = request.headers.authorization?.match(/^Bearer +(\S+)$/i)?.[1] ?? '';
     const hash = sha256(token);
     const access = this.accessOf(token, hash, request);
@@ -53,10 +57,16 @@ export class Gatekeeper {
       ceilingRole: access.role === defaultRole ? undefined : access.role,
     });
     if (timingSafeEqual(Buffer.from(hash), this.ownTokenHash)) {
+      if (this.limits && !isLoopback(request.socket.remoteAddress ?? ''))
+        throw new HttpRefusal(
+          401,
+          "From another machine, use a named token and not the gateway's own: gezel token create.",
+        );
       const role = request.headers[roleHeader];
       return typeof role === 'string' ? narrowedTo(Buffer.from(role, 'base64url').toString()) : access;
     }
     const named = this.services.store().tokens.find(token);
+    if (named) this.limits?.spend(`The token ${named.name}`);
     if (named) return { ...narrowedTo(named.role), kind: 'token', name: named.name, folder: named.workspace };
     throw new HttpRefusal(
       401,
@@ -79,8 +89,12 @@ export class Gatekeeper {
 }
 
 /** A web page can make a browser send requests here, under its own origin or under a name that it points at loopback. */
-export function refuseForeignPages({ headers: { host = '', origin } }: IncomingMessage): void {
-  if (!loopbackHost.test(host)) throw new HttpRefusal(403, 'The Host header must be localhost or 127.0.0.1.');
+export function refuseForeignPages(
+  { headers: { host = '', origin } }: IncomingMessage,
+  { anyHost = false } = {},
+): void {
+  if (!anyHost && !loopbackHost.test(host))
+    throw new HttpRefusal(403, 'The Host header must be localhost or 127.0.0.1.');
   if (origin !== undefined && !loopbackHost.test(origin.replace(/^https?:\/\//, ''))) {
     throw new HttpRefusal(403, 'Requests from pages that are not on this machine are refused.');
   }

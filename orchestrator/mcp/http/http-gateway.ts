@@ -2,9 +2,10 @@ import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import * as http from 'node:http';
 import * as https from 'node:https';
+import { hostname } from 'node:os';
 import { classifyInboundRequest } from '@modelcontextprotocol/server';
 import { codeOf, messageOf, ToolError } from '../../../sdk/errors.js';
-import { settingsOrDefaults } from '../../config/settings.js';
+import { settingAt, settingsOrDefaults } from '../../config/settings.js';
 import type { Services } from '../../pipeline/services.js';
 import type { Access, Listing } from '../endpoint.js';
 import { isPlainCall } from '../plain-call.js';
@@ -13,6 +14,7 @@ import { boundConnections } from './connections.js';
 import { Gatekeeper } from './gatekeeper.js';
 import { LegacySessions, type Visit } from './legacy-sessions.js';
 import { ModernRequests } from './modern-requests.js';
+import { RateLimits } from './rate-limits.js';
 import { HttpRefusal } from './refusal.js';
 import { readJsonBody } from './request-body.js';
 import { announce } from './runtime-file.js';
@@ -20,6 +22,8 @@ import { announce } from './runtime-file.js';
 export interface HttpOptions {
   /** 0 picks a free one. */
   readonly port: number;
+  /** The address to listen on, where that is not loopback. It needs `tls`. */
+  readonly host?: string;
   readonly tls: boolean;
   readonly token: string;
   readonly access: Access;
@@ -36,13 +40,22 @@ export interface HttpGateway {
 /** Streamable HTTP on loopback: the gateway at `/mcp`, and each toolset at `/mcp/<id>`. */
 export async function serveOnHttp(services: Services, options: HttpOptions): Promise<HttpGateway> {
   const store = services.store();
-  const certificate = options.tls ? await loadCertificate(store) : undefined;
-  const gatekeeper = new Gatekeeper(services, options.access, options.listing, options.token);
+  const { host } = options;
+  const isWildcard = host === '0.0.0.0' || host === '::';
+  const certificate = options.tls
+    ? await loadCertificate(store, host ? [isWildcard ? hostname() : host] : [])
+    : undefined;
+  const limits = host
+    ? new RateLimits(() => settingsOrDefaults(services.settings).limits.requestsPerMinute)
+    : undefined;
+  const gatekeeper = new Gatekeeper(services, options.access, options.listing, options.token, limits);
+  const answerWorker = await fleetRoute(services, certificate?.cert, limits);
   const sessions = new LegacySessions(settingsOrDefaults(services.settings).limits.sessionIdleMs);
   const modern = new ModernRequests();
   services.credentials.add(options.token);
 
   const handle = async (request: http.IncomingMessage, response: http.ServerResponse): Promise<void> => {
+    if (answerWorker && request.url?.startsWith('/fleet/')) return answerWorker(request, response);
     const visit = { ...gatekeeper.admit(request), request, response, body: await readJsonBody(request) };
     if (modern.answerDirectly(visit)) return;
     return isLegacy(visit) ? sessions.handle(visit) : modern.handle(visit);
@@ -59,7 +72,7 @@ export async function serveOnHttp(services: Services, options: HttpOptions): Pro
     });
   });
 
-  const url = `${certificate ? 'https' : 'http'}://127.0.0.1:${await listen(server, options.port)}/mcp`;
+  const url = `${certificate ? 'https' : 'http'}://${urlHost(isWildcard ? undefined : host)}:${await listen(server, options.port, host)}/mcp`;
   const { token, access } = options;
   const runtimeFile = announce(services.home, {
     pid: process.pid,
@@ -82,6 +95,25 @@ export async function serveOnHttp(services: Services, options: HttpOptions): Pro
   };
 }
 
+function urlHost(host = '127.0.0.1'): string {
+  return host.includes(':') ? `[${host}]` : host;
+}
+
+/** Nothing of the fleet is loaded unless the settings name its database. */
+async function fleetRoute(
+  services: Services,
+  certificate: string | undefined,
+  limits: RateLimits | undefined,
+): Promise<((request: http.IncomingMessage, response: http.ServerResponse) => Promise<void>) | undefined> {
+  if (settingAt(settingsOrDefaults(services.settings), 'fleet.databaseUrl') === undefined) return undefined;
+  const [{ Hub }, { answerWorker }] = await Promise.all([
+    import('../../fleet/hub/hub.js'),
+    import('../../fleet/hub/routes.js'),
+  ]);
+  const hub = await Hub.start(await services.agents(), certificate);
+  return (request, response) => answerWorker(hub, request, response, (agent) => limits?.spend(agent));
+}
+
 function isLegacy({ request: { method = '', headers }, body }: Visit): boolean {
   if (headers['mcp-session-id'] !== undefined && isPlainCall(body, 'legacy')) return true;
   const { kind } = classifyInboundRequest({
@@ -94,9 +126,9 @@ function isLegacy({ request: { method = '', headers }, body }: Visit): boolean {
 }
 
 /** Returns the port. */
-export async function listen(server: http.Server, port: number): Promise<number> {
+export async function listen(server: http.Server, port: number, host = '127.0.0.1'): Promise<number> {
   try {
-    await once(server.listen(port, '127.0.0.1'), 'listening');
+    await once(server.listen(port, host), 'listening');
   } catch (error) {
     const cause = codeOf(error) === 'EADDRINUSE' ? 'it is in use' : messageOf(error);
     throw new ToolError(`Cannot listen on port ${port}: ${cause}. Name another, or 0 for any free one.`);

@@ -6,12 +6,14 @@ export class HttpRefusal extends Error {
     readonly status: number,
     message: string,
     readonly code = -32000,
+    private readonly headers: Readonly<Record<string, string>> = {},
   ) {
     super(message);
   }
 
   sendTo(response: ServerResponse): void {
     response.writeHead(this.status, {
+      ...this.headers,
       'content-type': 'application/json',
       // The body may be unread, and may be huge.
       connection: 'close',

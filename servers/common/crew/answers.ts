@@ -36,7 +36,7 @@ export async function answerOf({ agents, signal }: Context, { id }: AgentInfo, s
 
 /** A heading, and the answer or how far it has got. */
 export function describeAgent({ id, gezel, status, turns, activity, answer }: AgentInfo): string {
-  const progress = activity ? ` Turn ${turns}: ${activity}` : '';
+  const progress = activity ? ` ${turns > 0 ? `Turn ${turns}:` : 'It'} ${activity}` : '';
   return `${id} (${gezel}): ${status}.${answer === undefined ? progress : `\n${answer}`}`;
 }
 
