@@ -3,20 +3,32 @@ import { build } from 'esbuild';
 import { root } from './root.js';
 import { sourcesEndingIn } from './source-files.js';
 
-/** Each `NAME.worker.ts` becomes the program `workers/NAME.mjs`, which serves the functions that the file exports. */
+/**
+ * Each `NAME.worker.ts` becomes the program `workers/NAME.mjs`, which serves the functions that the file exports. So does
+ * each `NAME.program.ts`, which runs its `main` and is started through `ctx.exec`.
+ */
 export async function buildWorkers(dist: string): Promise<void> {
   const sources = sourcesEndingIn('servers', '.worker.ts');
   const names = sources.map((source) => basename(source));
   const repeated = names.find((name, index) => names.indexOf(name) !== index);
   if (repeated) throw new Error(`Two workers are named ${repeated}.`);
-  await Promise.all(sources.map((source) => buildWorker(source, join(dist, 'workers', `${basename(source)}.mjs`))));
+  const outfile = (source: string): string => join(dist, 'workers', `${basename(source)}.mjs`);
+  await Promise.all([
+    ...sources.map((source) => bundle(workerEntry(source), outfile(source))),
+    ...sourcesEndingIn('servers', '.program.ts').map((source) =>
+      bundle(`import { main } from './servers/${source}.program.ts'; await main();`, outfile(source)),
+    ),
+  ]);
 }
 
-async function buildWorker(source: string, outfile: string): Promise<void> {
-  const contents = `
+function workerEntry(source: string): string {
+  return `
     import * as methods from './servers/${source}.worker.ts';
     import { serveParent } from './orchestrator/host/workers/child.ts';
     serveParent(methods);`;
+}
+
+async function bundle(contents: string, outfile: string): Promise<void> {
   await build({
     stdin: { contents, resolveDir: root },
     outfile,

@@ -17,7 +17,10 @@ export const synonymGroups: readonly (readonly string[])[] = synonyms
 /** How people ask for a built-in tool, where its name does not say so. Only `search_tools` reads this. */
 export const everydayWords: Readonly<Record<string, string>> = {
   bash_background: 'dev server watcher daemon process',
+  browse_web: 'browser click button fill form login navigate screenshot chrome',
+  browser_find_page_element: 'button link field ref',
   cd: 'change switch working directory',
+  create_pdf: 'html print export invoice report',
   data_extract: 'scrape crawl apify scraper',
   delete_path: 'file folder rm',
   describe_folder: 'images photos',
@@ -52,6 +55,7 @@ export const everydayWords: Readonly<Record<string, string>> = {
   run_code: 'python calculate',
   run_git: 'log status diff blame',
   run_package_script: 'tests build lint npm',
+  run_playwright_script: 'e2e end browser test spec',
   save_memory: 'remember note',
   search_docs: 'contracts pdf word mail',
   search_documents: 'guidelines library',
@@ -59,6 +63,7 @@ export const everydayWords: Readonly<Record<string, string>> = {
   search_images: 'find photos pictures',
   search_memory: 'recall told said earlier preferences',
   stat: 'file size modification date exists',
+  visual_review: 'design layout looks responsive mobile contrast accessibility critique',
   web_fetch: 'read article link open page',
   web_fetch_ai: 'summarize extract structured question page',
   web_search: 'google look up news latest',

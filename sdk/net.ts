@@ -1,5 +1,6 @@
 import type { Effect } from './effects.js';
 import { ToolError } from './errors.js';
+import type { OwnSite, PageProxy } from './page-proxy.js';
 
 export const defaultResponseBytes = 10 * 1024 * 1024;
 export const defaultRequestMs = 30_000;
@@ -51,6 +52,11 @@ export interface Network {
   fetchWith(defaults: NetRequest): typeof fetch;
   /** Whether the policy lets this call reach the host, for a program that connects by itself. It never asks. */
   allows(host: string): boolean;
+  /**
+   * Lends this call's reach to a browser. Each request is judged as a redirect is, so it never asks. The same `key`
+   * gives the same login again, for a page that outlives the call.
+   */
+  openProxy(key: string, site: OwnSite): Promise<PageProxy>;
 }
 
 /** A request named a secret that is not stored (`not-found`), or not granted for it (`denied`). */

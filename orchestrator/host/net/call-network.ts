@@ -13,6 +13,10 @@ export function networkFor(services: Services, admitted: AdmittedCall, isPlannin
   return {
     request: (url, options) => request(url, options),
     allows: (host) => admitted.permit.allows({ kind: 'network', host }),
+    openProxy: async (key, site) => {
+      if (isPlanning) throw new Error('A browser cannot run while its call is being planned.');
+      return (await import('./page-proxy/listener.js')).openProxy(services, admitted, key, site);
+    },
     fetchWith: (defaults) => async (input, init) => {
       const asked = new Request(input, init);
       const options: NetRequest = {

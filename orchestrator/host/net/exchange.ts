@@ -29,6 +29,12 @@ export async function exchange(
   return new Promise((resolve, reject) => {
     const request = send(url, { method, headers: { ...headers, ...length }, signal, ...way }, resolve);
     request.on('error', reject);
+    if (headers.upgrade) {
+      request.on('upgrade', (response, socket, head) => {
+        socket.unshift(head);
+        resolve(response);
+      });
+    }
     request.on('close', () => reject(new Error('the connection closed without an answer')));
     request.on('proxyConnect', ({ statusCode }: { statusCode: number }) => {
       if (statusCode === 200) return;

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { read } from '../../../sdk/effects.js';
 import { workspacePath } from '../../../sdk/schemas.js';
 import { longestScriptMs } from '../../../sdk/scripts.js';
+import { checkPage } from '../../../servers/common/browser/page-check.js';
 import { describeExit } from '../../../servers/common/commands/command-report.js';
 import { listingAll } from './file-calls.js';
 import { type HostCalls, ownCall } from './host-call.js';
@@ -15,6 +16,7 @@ export const standardCalls: HostCalls = {
   // A gate that searches every file should not stop to ask about a key file.
   'fs.listAll': listingAll('read'),
   'task.writtenNotes': writtenNotes,
+  'page.check': ownCall({ requires: ['workspace.read'], returns: 'json', like: 'visual_review', tool: checkPage }),
   'program.check': ownCall({
     requires: ['workspace.read'],
     returns: 'json',

@@ -1,7 +1,8 @@
 import * as checks from '../checks/index.js';
 import { atLeast, fail, pass } from '../checks/result.js';
+import { host } from '../host.js';
 import { checkText, defineGate } from './define.js';
-import { amount, flag, page, required } from './inputs.js';
+import { amount, flag, page, required, text } from './inputs.js';
 
 export const checkHtmlComplete = defineGate(
   { description: 'A page closes its scripts, and its body or html.', inputs: { file: page } },
@@ -52,6 +53,15 @@ export const checkImageRefsResolve = defineGate(
   },
   ({ file, requireAll }, workspace) =>
     checkText(workspace, file, async (html) => checks.imageRefsResolve(html, file, await workspace.list(), requireAll)),
+);
+
+export const checkPageRenders = defineGate(
+  {
+    description: 'A page loads in a browser without errors, and shows something.',
+    inputs: { file: page, selector: text('A CSS selector of something that has to be visible.') },
+  },
+  ({ file, selector }, workspace) =>
+    checkText(workspace, file, () => host().call<checks.CheckResult>('page.check', { path: file, selector })),
 );
 
 function enoughScript(file: string, html: string, minBytes: number): checks.CheckResult {
