@@ -21,7 +21,7 @@ export function crewOf(services: Services): Crew {
 export function asGezel(
   starter: Caller,
   gezel: Gezel,
-  { project, isConsulted }: { project: string; isConsulted?: boolean },
+  { project, isConsulted, task }: { project: string; isConsulted?: boolean; task?: string },
   crew: Crew,
 ): StoredCaller {
   const { name, kind, folder, ceilingRole, role, rolesAbove = [] } = starter;
@@ -33,7 +33,11 @@ export function asGezel(
     gezel: gezel.id,
     rolesAbove: [...new Set([...rolesAbove, role])],
     holds: gezel.toolsets,
-    alsoHolds: isAppointed ? ['role-delegation', 'role-delegation-escalation'] : undefined,
+    alsoHolds: [
+      ...(isAppointed ? ['role-delegation', 'role-delegation-escalation'] : []),
+      // Whoever is handed a step has to be able to complete it, even a researcher.
+      ...(task !== undefined && !isConsulted ? ['tasks'] : []),
+    ],
     lacks: isConsulted ? notForConsultants : mode === 'solo' ? ['team-management'] : undefined,
   };
 }

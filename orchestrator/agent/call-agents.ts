@@ -75,7 +75,7 @@ export function agentsFor(host: AgentHost, admitted: AdmittedCall): Agents {
         model,
         name: gezel?.name ?? 'Worker',
         caller: gezel
-          ? asGezel(caller, gezel, { project, isConsulted: request.as === 'consultant' }, crew)
+          ? asGezel(caller, gezel, { project, isConsulted: request.as === 'consultant', task: request.task }, crew)
           : toStored(caller),
         allowed: [...caller.allowed],
         parentCall: call.id,

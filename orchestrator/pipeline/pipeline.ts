@@ -14,6 +14,8 @@ import { capOutput, redactOutput } from './output-cap.js';
 import { planCall } from './planning.js';
 import { recordCall } from './recording.js';
 import type { Services } from './services.js';
+import type { TaskDuties } from './task-duties.js';
+import { TaskWatch } from './task-watch.js';
 
 const defaultTimeoutMs = 120_000;
 const shortestRecheckMs = 50;
@@ -34,10 +36,13 @@ type Ending = Pick<CallResult, 'outcome' | 'output' | 'approval'>;
 export class Pipeline {
   private readonly running = new Set<RunningCall>();
   private readonly commits = new GroupCommit(() => this.services.store().database);
+  private readonly tasks: TaskWatch;
   /** The process is ending, so what it cancels is not to be taken as failed. */
   isStopping = false;
 
-  constructor(private readonly services: Services) {}
+  constructor(private readonly services: Services) {
+    this.tasks = new TaskWatch(services);
+  }
 
   start(request: CallRequest): RunningCall {
     const call = new Call(request);
@@ -85,14 +90,17 @@ export class Pipeline {
     let ending: Ending;
     try {
       admitted = await admit(this.services, call);
-      ending = { outcome: 'ok', output: await this.underDeadline(admitted) };
+      const duties = await this.tasks.dutiesOf(admitted);
+      const output = await this.underDeadline(admitted, duties);
+      ending = { outcome: 'ok', output: duties ? await duties.after(output) : output };
     } catch (error) {
       ending = endingOf(error);
     }
+    if (admitted) this.tasks.notice(admitted);
     return this.finish(call, ending, admitted?.settings);
   }
 
-  private async underDeadline(admitted: AdmittedCall): Promise<RichOutput> {
+  private async underDeadline(admitted: AdmittedCall, duties: TaskDuties | undefined): Promise<RichOutput> {
     const { call, tool, args } = admitted;
     const timeoutMs = tool.timeoutMs?.(args) ?? defaultTimeoutMs;
     const expireIfDue = (): void => {
@@ -102,15 +110,16 @@ export class Pipeline {
     };
     let deadline = setTimeout(expireIfDue, timeoutMs);
     try {
-      return await call.untilAborted(() => this.execute(admitted));
+      return await call.untilAborted(() => this.execute(admitted, duties));
     } finally {
       clearTimeout(deadline);
     }
   }
 
-  private async execute(admitted: AdmittedCall): Promise<RichOutput> {
+  private async execute(admitted: AdmittedCall, duties: TaskDuties | undefined): Promise<RichOutput> {
     const { services } = this;
     const { call, tool, args, permit, workspace } = admitted;
+    if (duties) await duties.before();
     const plan = await planCall(services, admitted);
     await obtainConsent(services, admitted, plan);
     permit.seal();

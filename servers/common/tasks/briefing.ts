@@ -53,9 +53,9 @@ function gateBriefing(step: Step): string | undefined {
   return ['Its gate checks:', ...lines].join('\n');
 }
 
-function describeCheck({ kind, file, artifact, ...fields }: Check): string {
+function describeCheck({ kind, file, artifact, label, ...fields }: Check): string {
   const subject = file === undefined ? '' : `${artifact ? 'the artifact ' : ''}${file}: `;
-  return `${subject}${kind} ${fieldsOf(fields)}`;
+  return subject + (typeof label === 'string' ? label : `${kind} ${fieldsOf(fields)}`);
 }
 
 function fieldsOf(fields: object): string {

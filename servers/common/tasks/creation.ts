@@ -1,6 +1,7 @@
 import { type Context, count, ToolError } from '../../../sdk/authoring.js';
 import { CraftbookLibrary } from '../craftbooks/library.js';
 import { paramNotes, unfilledIn, type Values } from '../craftbooks/placeholders.js';
+import { requirementsIn } from '../craftbooks/requirements.js';
 import type { Craftbook, Step } from '../craftbooks/schema.js';
 import { toCraftbook } from '../craftbooks/validate.js';
 import { IssueRecords } from '../file-issues/issue-records.js';
@@ -63,6 +64,8 @@ export async function createTask(context: Context, request: TaskRequest): Promis
   };
 
   const news = paramNotes(book, params ?? {});
+  const lacks = await requirementsIn(context.exec)(book);
+  if (lacks.length > 0) news.push(`The craftbook expects ${lacks.join(' and ')}, which this workspace lacks.`);
   const make = (num: number): Task => {
     const made = newTask(context, num, blueprint);
     if (!request.isDraft) enterStep(made, book.entryStepId);

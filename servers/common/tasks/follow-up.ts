@@ -3,11 +3,11 @@ import type { TaskAdvance } from '../../../sdk/script/tasks.js';
 import { Crew } from '../crew/crew.js';
 import { IssueRecords } from '../file-issues/issue-records.js';
 import { briefing, fullBriefing } from './briefing.js';
-import { isOwnStep, startOwner } from './hand-over.js';
+import { startOwner } from './hand-over.js';
 import { withLease } from './lease.js';
 import { Stepper } from './stepper.js';
 import { TaskStore } from './store.js';
-import { isClosed, type Task, workerOf } from './task.js';
+import { isClosed, isStepOf, type Task, workerOf } from './task.js';
 
 export interface Moved {
   readonly task: Task;
@@ -39,7 +39,7 @@ export async function followUp(context: Context, stepper: Stepper, options: Foll
 
   const { workers } = new TaskStore(context);
   const { dispatch = context.call.agent !== undefined, isBystander } = options;
-  const goesOn = context.call.agent !== undefined && isOwnStep(context, task);
+  const goesOn = context.call.agent !== undefined && isStepOf(task, context.call.gezel);
   const hasWork = task.status === 'active' && !task.cron && !task.fanout;
   const handOver = hasWork && dispatch && !goesOn ? await startOwner(context, task) : undefined;
   if (handOver?.isStarted) {

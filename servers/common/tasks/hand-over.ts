@@ -32,10 +32,3 @@ export async function startOwner({ agents }: Context, task: Task): Promise<HandO
     return notStarted(messageOf(error));
   }
 }
-
-/** Whether the active step is for the gezel that makes this call. */
-export function isOwnStep({ call }: Pick<Context, 'call'>, task: Task): boolean {
-  const step = activeStepOf(task);
-  const owner = step && ownerOf(task, step);
-  return owner?.kind === 'gezel' && owner.gezelId === call.gezel;
-}

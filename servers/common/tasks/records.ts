@@ -1,4 +1,5 @@
-import type { RecordsSpec } from '../../../sdk/authoring.js';
+import type { Database, RecordsSpec } from '../../../sdk/databases.js';
+import type { Task } from './task.js';
 
 export const taskRecords: RecordsSpec = {
   name: 'tasks',
@@ -26,3 +27,11 @@ export const taskRecords: RecordsSpec = {
      CREATE TABLE leases (task TEXT PRIMARY KEY, holder TEXT NOT NULL, heldUntil INTEGER NOT NULL) STRICT;`,
   ],
 };
+
+/** For the pipeline, which has no call to read through. `ref` is a task's own. */
+export function readTask(database: Database, ref: string): Task | undefined {
+  const [project = '', num = ''] = ref.split('/');
+  const sql = 'SELECT fields FROM tasks WHERE project = ? AND num = ?';
+  const row = database.get<{ fields: string }>(sql, project, Number(num));
+  return row && JSON.parse(row.fields);
+}

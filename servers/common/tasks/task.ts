@@ -135,6 +135,13 @@ export function ownerOf(task: Task, step: Step): Assignee {
   return step.assignee ?? (gezelId === undefined ? task.assignee : { kind: 'gezel', gezelId });
 }
 
+/** Whether the active step is that gezel's. */
+export function isStepOf(task: Task, gezelId: string | undefined): boolean {
+  const step = activeStepOf(task);
+  const owner = step && ownerOf(task, step);
+  return owner?.kind === 'gezel' && owner.gezelId === gezelId;
+}
+
 export function nameOfAssignee(assignee: Assignee): string {
   return assignee.kind === 'user' ? 'user' : assignee.gezelId;
 }

@@ -64,9 +64,9 @@ export async function researchEvidence(
     const readsSource = source !== undefined && readingTools.test(tool) && paths?.includes(source);
     return outcome === 'ok' && (readsSource || tools.includes(tool));
   });
-  if (found.length >= minSuccessful) return pass('The history shows the research.');
+  if (found.length >= minSuccessful) return pass('The history shows the calls.');
   const ways = [...(source ? [`read_file on ${source}`] : []), ...tools].join(', ');
   return fail(
-    `This step has made ${found.length} of the ${count(minSuccessful, 'research call')} that it needs. Use ${ways}. Only calls through Gezel count.`,
+    `This step has made ${found.length} of the ${count(minSuccessful, 'successful call')} that it needs. Use ${ways}. Only calls through Gezel count.`,
   );
 }

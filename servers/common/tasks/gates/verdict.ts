@@ -52,7 +52,9 @@ async function failuresOf(context: Context, task: Task, check: Check): Promise<s
     if (error instanceof NotText) return fail(error.message);
     throw error;
   });
-  return ok ? [] : [check.artifact ? `In the artifacts (write_artifact): ${detail}` : detail];
+  if (ok) return [];
+  const label = typeof check.label === 'string' && !detail.includes(check.label) ? `${check.label}: ` : '';
+  return [`${label}${detail}${check.artifact ? ' (This is an artifact: use write_artifact.)' : ''}`];
 }
 
 function runCheck(context: Context, task: Task, check: Check): Promise<CheckResult> {
