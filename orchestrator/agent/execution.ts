@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { notForCloudModels } from '../../registry/roles.js';
 import { startsAgents } from '../../sdk/agents.js';
 import type { Context } from '../../sdk/context.js';
+import type { Effect } from '../../sdk/effects.js';
 import { messageOf, ToolError } from '../../sdk/errors.js';
 import { textOf } from '../../sdk/output.js';
 import { defineTool } from '../../sdk/tool.js';
@@ -33,17 +34,21 @@ export async function executeAgent(host: AgentHost, agent: Agent, signal: AbortS
   try {
     const model = modelFor(agent.brief.model, host.services);
     const settings = configuration.section(agentSettings);
-    const isLocal = effectOf(model).trusted === true;
+    const usesModel: Effect = 'harness' in model ? { kind: 'model', subject: model.name } : effectOf(model);
+    const isLocal = usesModel.trusted === true;
     const contextTokens = settings.contextTokens ?? contextTokensOf[isLocal ? 'local' : 'remote'];
     const caller = callerOf(host, agent, contextTokens, isLocal);
     const tool = defineTool({
       name: 'agent',
       description: 'An agent at work.',
       input: z.object({ id: z.string(), prompt: z.string() }),
-      effects: () => [startsAgents, effectOf(model)],
+      effects: () => [startsAgents, usesModel],
       timeoutMs: () => settings.maxMinutes * 60_000,
       async run(_args, context) {
-        ending = await converse(host, { agent, call, caller, model, settings, contextTokens }, context);
+        const setup = { agent, call, caller, settings, contextTokens };
+        ending = await ('harness' in model
+          ? (await import('./harness/run-harness.js')).runHarness(host, { ...setup, model }, context)
+          : converse(host, { ...setup, model }, context));
         if (ending.status !== 'done') throw new ToolError(ending.answer);
         return ending.answer;
       },

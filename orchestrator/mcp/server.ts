@@ -70,6 +70,6 @@ function serveSession(server: Server, endpoint: Endpoint, exchangeOf: (context: 
   };
 }
 
-function toDefinition({ name, description, inputSchema, annotations }: ToolEntry): Tool {
+export function toDefinition({ name, description, inputSchema, annotations }: ToolEntry): Tool {
   return { name, description, inputSchema: inputSchema as Tool['inputSchema'], annotations };
 }

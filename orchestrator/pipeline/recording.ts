@@ -13,14 +13,22 @@ const scannedChars = 4096;
 const secretName = /password|passwd|secret|token$|api[_-]?key|authorization|cookie/i;
 
 /** Appends the call's record: with `unknown` as its intent, before it runs, and otherwise as its outcome. */
-export function recordCall(services: Services, call: Call, outcome: CallOutcome, summary?: string): number {
+export function recordCall(
+  services: Services,
+  call: Call,
+  outcome: CallOutcome,
+  summary?: string,
+  kind?: string,
+): number {
   const clean = (text: string): string =>
     shorten(redactSecretShapes(redactCredentials(text.slice(0, scannedChars), services.credentials)), maxValueChars);
   const isGated = outcome === 'denied' || outcome === 'pending';
   const paths = [...call.paths];
   return services.store().audit.append({
     id: call.id,
-    kind: isGated ? 'tool.gated' : call.writesWorkspace && outcome !== 'error' ? 'workspace.write' : 'tool.called',
+    kind:
+      kind ??
+      (isGated ? 'tool.gated' : call.writesWorkspace && outcome !== 'error' ? 'workspace.write' : 'tool.called'),
     tool: shorten(call.tool, 128),
     caller: callerName(call.request.caller),
     outcome,

@@ -43,7 +43,7 @@ export interface AuditRow {
 export type ChainStatus = { ok: true; records: number; head: string } | { ok: false; problem: string };
 
 /** The kinds of event that are tool calls. */
-export const callKinds = ['tool.called', 'tool.gated', 'workspace.write'];
+export const callKinds = ['tool.called', 'tool.gated', 'tool.observed', 'workspace.write'];
 
 const pageRows = 500;
 

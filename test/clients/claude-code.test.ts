@@ -1,16 +1,14 @@
 import { cpSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { expect, test } from 'vitest';
-import { repository, Scratch } from '../support/scratch.js';
-import { scriptedAnthropic } from './scripted-anthropic.js';
+import { repository } from '../support/scratch.js';
+import { userOf } from './real-clients.js';
 
-const claude = join(repository, `test/clients/node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`);
 const target = 'sdk/wording.ts';
 const edit = { path: target, find: 'export function formatBytes(', replace: 'export function formatSize(' };
 
 test('Claude Code searches, reads, is refused an edit, gets it approved and edits; undo restores the bytes', async () => {
-  expect(process.env.GEZEL_OFFLINE, 'a real client runs only inside a Linux network namespace').toBe('1');
-  const scratch = new Scratch();
+  const { scratch, drive } = await userOf('claude-code');
   const filter = (path) => !['node_modules', 'dist', '.git'].includes(basename(path));
   cpSync(repository, scratch.workspace, { recursive: true, filter });
   const original = scratch.bytes(target);
@@ -28,19 +26,9 @@ test('Claude Code searches, reads, is refused an edit, gets it approved and edit
     expect(status).toBe(0);
 
     expect(yield ['mcp__gezel__replace_in_file', edit]).toContain(target);
-    return 'Renamed it.';
+    return 'Finished.';
   }
-  const model = await scriptedAnthropic(scratch, session());
-  const env = {
-    ANTHROPIC_BASE_URL: model.url,
-    ANTHROPIC_API_KEY: 'dummy',
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-  };
-  const run = await scratch.run(claude, ['-p', 'Rename it', '--tools', '', '--allowedTools', 'mcp__gezel'], { env });
-
-  expect(model.failure).toBeUndefined();
-  expect(run).toMatchObject({ status: 0, stdout: 'Renamed it.\n' });
-  expect(model.offered).toContain('mcp__gezel__search_tools');
+  await drive(session);
   expect(scratch.read(target)).toBe(original.toString().replace(edit.find, edit.replace));
 
   const history = (await scratch.json(['history'])).reverse();

@@ -13,6 +13,17 @@ export interface Client {
   userFile(): string;
 }
 
+/** The features that give Codex tools with which it reaches files, programs or services. */
+export const codexToolFeatures = [
+  'shell_tool',
+  'view_image',
+  'image_generation',
+  'browser_use',
+  'computer_use',
+  'apps',
+  'plugins',
+];
+
 export const clientIds = ['claude-desktop', 'claude-code', 'cursor', 'vscode', 'copilot', 'codex', 'gemini'] as const;
 export type ClientId = (typeof clientIds)[number];
 

@@ -43,7 +43,7 @@ export function execFor(services: Services, admitted: AdmittedCall): Exec {
   };
 }
 
-function ownSecrets({ catalog, credentials }: Services, { settings }: AdmittedCall): OwnSecrets {
+export function ownSecrets({ catalog, credentials }: Services, { settings }: AdmittedCall): OwnSecrets {
   const inSettings = [...JSON.stringify(settings).matchAll(/\$\{env:([^}]+)\}/g)].map(([, name = '']) => name);
   const needs = catalog.manifest.tools.flatMap((tool) => tool.needs);
   const needed = needs.flatMap(({ kind, anyOf }) => (kind === 'secret' ? anyOf : []));

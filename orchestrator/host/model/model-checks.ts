@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { messageOf } from '../../../sdk/errors.js';
 import type { ModelPurpose } from '../../../sdk/model.js';
 import { didYouMean } from '../../../sdk/wording.js';
+import { harnessModel, requireInstalled } from '../../agent/harness/harness-choice.js';
 import type { Finding } from '../../cli/doctor-checks.js';
 import type { Services } from '../../pipeline/services.js';
 import { effectOf, embeddingModel, modelNameFor, type ServedModel, servedModel } from './model-choice.js';
@@ -24,6 +25,9 @@ async function checkPurpose(services: Services, purpose: ModelPurpose): Promise<
   const name = modelNameFor(purpose, configuration);
   if (name === undefined) return undefined;
   try {
+    const engine = purpose === 'default' && harnessModel(name, configuration);
+    if (engine)
+      return { status: 'ok', detail: `${purpose}: ${name}, through ${await requireInstalled(engine.harness)}` };
     const model =
       purpose === 'embedding' ? embeddingModel(name, configuration, home.path) : servedModel(name, configuration);
     const { status, detail }: Finding =

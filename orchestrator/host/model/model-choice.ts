@@ -37,6 +37,15 @@ export function modelNameFor(purpose: ModelPurpose, configuration: Configuration
   return configuration.section(modelSettings)[purpose];
 }
 
+const harnessIds = ['anthropic-cli', 'codex-cli', 'copilot'] as const;
+export type HarnessId = (typeof harnessIds)[number];
+
+/** The other program whose agent loop a model's name stands for, unless the user has a provider of that name. */
+export function harnessIdOf(name: string, configuration: Configuration): HarnessId | undefined {
+  const id = harnessIds.find((candidate) => candidate === name.split('/')[0]);
+  return id && !Object.hasOwn(configuration.section(providerSettings), id) ? id : undefined;
+}
+
 /** A model's own id may hold slashes, as in `router/meta/llama`. */
 export function servedModel(name: string, configuration: Configuration): ServedModel {
   const providers = configuration.section(providerSettings);
@@ -44,6 +53,8 @@ export function servedModel(name: string, configuration: Configuration): ServedM
   const [providerName = '', ...rest] = name.split('/');
   const id = rest.join('/');
   const settings = Object.hasOwn(providers, providerName) ? providers[providerName] : undefined;
+  if (harnessIdOf(name, configuration))
+    throw new ToolError(`${name} can only run agents. This needs the model of a provider in settings.json.`, 'invalid');
   if (!id)
     throw new ToolError(`Name the model ${name} as provider/model, such as ${names[0] ?? 'local'}/${name}.`, 'invalid');
   if (!settings) {
