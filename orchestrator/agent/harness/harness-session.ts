@@ -132,7 +132,6 @@ export class HarnessSession {
 
   private note(sighting: Sighting): void {
     if (sighting.type === 'said' && sighting.text.trim()) {
-      this.host.table.noteActivity(this.setup.agent.id, 'thinking');
       this.emit({ type: 'text', text: sighting.text });
       this.emit({ type: 'turn' });
     }
@@ -149,7 +148,7 @@ export class HarnessSession {
     const { agent, maxCalls } = this.setup;
     if (this.calls++ >= maxCalls) this.stop(`Stopped after ${maxCalls} calls (agent.maxTurns).`);
     this.call.signal.throwIfAborted();
-    this.host.table.noteActivity(agent.id, `${tool} ${shorten(given, 80)}`, 1);
+    this.host.table.noteTurn(agent.id, `${tool} ${shorten(given, 80)}`);
     this.emit({ type: 'call', tool, arguments: given });
   }
 
