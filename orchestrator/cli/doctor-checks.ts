@@ -1,14 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
-import { messageOf } from '../../sdk/errors.js';
 import { count, didYouMean } from '../../sdk/wording.js';
 import { settingsOrDefaults, settingsSchema } from '../config/settings.js';
 import { runRipgrep } from '../host/files/ripgrep.js';
 import { runningGateways } from '../mcp/http/runtime-file.js';
 import { loadSettingsSection } from '../modules.js';
 import { storeFormat } from '../store/migrations.js';
-import { ClientConfig } from './clients/client-config.js';
-import { type ClientId, clientIds, clients } from './clients/known-clients.js';
 import type { Invocation } from './invocation.js';
 
 export interface Finding {
@@ -103,10 +99,7 @@ export const checks: Readonly<Record<string, (invocation: Invocation) => Finding
 
   secrets: async (invocation) => (await import('./servers/doctor.js')).checkSecrets(invocation),
 
-  clients() {
-    const findings = clientIds.flatMap(inspectClient);
-    return findings.length > 0 ? findings : [note(`None is connected. Fix: gezel connect ${clientIds.join('|')}`)];
-  },
+  clients: async (invocation) => (await import('./clients/doctor.js')).checkClients(invocation),
 
   http: ({ services }) => runningGateways(services.home).map(({ url, pid }) => ok(`${url} (process ${pid})`)),
 
@@ -115,22 +108,3 @@ export const checks: Readonly<Record<string, (invocation: Invocation) => Finding
     return length > 0 ? [note(`${count(length, 'call waits', 'calls wait')} for you. Run: gezel approve`)] : [];
   },
 };
-
-function inspectClient(id: ClientId): Finding[] {
-  const { title, section, userFile } = clients[id];
-  try {
-    const { entry, path } = new ClientConfig(userFile(), section);
-    if (!entry) return [];
-    const paths = [entry.command, [entry.args].flat()[0]]
-      .filter((word) => typeof word === 'string')
-      .filter((word) => isAbsolute(word));
-    const gone = paths.find((word) => !existsSync(word));
-    return [
-      gone
-        ? { status: 'problem', detail: `${title} starts ${gone}, which is gone. Fix: gezel connect ${id}` }
-        : ok(`${title}, in ${path}`),
-    ];
-  } catch (error) {
-    return [note(`${title}: ${messageOf(error)}`)];
-  }
-}

@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { signal } from '../support/agents.js';
 import { connect } from '../support/gateway.js';
 import { entry } from '../support/scratch.js';
-import { userOf } from './real-clients.js';
+import { addEchoServer, userOf } from './real-clients.js';
 
 const edit = { path: 'notes.txt', find: 'draft', replace: 'final' };
 const files = { 'notes.txt': 'draft\n', 'private/plan.txt': 'the hidden plan\n' };
@@ -33,7 +33,8 @@ describe.each(Object.keys(leftOver))('%s as an engine', (id) => {
   test('starts after consent, works as the gezel with only its tools, and undo takes the run back', async () => {
     const { client, scratch, model, call, gezelTools, otherTools } = await harnessUserOf(id);
     // The user's own entry holds every toolset and may write. The harness must not get it.
-    await scratch.cli(['connect', id, '--allow', 'write']);
+    const { path } = await scratch.json(['connect', id, '--allow', 'write']);
+    addEchoServer(scratch, path);
     scratch.configure('policy.json', { rules: [{ verdict: 'deny', path: 'private/**', role: 'developer' }] });
     model.play(async function* () {
       expect(model.request).toContain('with the role developer');
@@ -53,6 +54,7 @@ describe.each(Object.keys(leftOver))('%s as an engine', (id) => {
     expect(await approving).toContain('+final');
     expect(gezelTools()).toContain('search_tools');
     expect(otherTools()).toEqual(leftOver[id]);
+    expect(scratch.exists('echo-started')).toBe(false);
 
     const history = await scratch.json(['history', '--run', run]);
     const done = (tool) => history.find((event) => event.tool === tool && event.outcome === 'ok');

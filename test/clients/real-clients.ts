@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect } from 'vitest';
+import { formatOf } from '../../orchestrator/cli/clients/config-formats.js';
 import { repository, Scratch, writeWithFolders } from '../support/scratch.js';
 import { scriptedProvider } from './scripted-provider.js';
 
@@ -9,14 +11,14 @@ const folders = [join(packages, `@anthropic-ai/claude-code-linux-${process.arch}
 
 /**
  * Each client: how to point it at a model, how to run one prompt with Gezel's tools allowed, and how it names them.
- * `shell` is its own tool for commands.
+ * `ownTools` are its own for commands, files and the web.
  */
 export const realClients = {
   'claude-code': {
     harness: 'anthropic-cli',
     command: ['claude', '-p', 'Go', '--allowedTools', 'mcp__gezel'],
     prefix: 'mcp__gezel__',
-    shell: 'Bash',
+    ownTools: ['Bash', 'Edit', 'Read', 'WebFetch', 'Write'],
     env: (url) => ({
       ANTHROPIC_BASE_URL: url,
       ANTHROPIC_API_KEY: 'dummy',
@@ -28,7 +30,7 @@ export const realClients = {
     harness: 'codex-cli',
     command: ['codex', 'exec', '--skip-git-repo-check', 'Go'],
     prefix: 'mcp__gezel.',
-    shell: 'exec_command',
+    ownTools: ['exec_command', 'view_image', 'web_search'],
     env: () => ({ SCRIPTED_KEY: 'dummy' }),
     files: (url) => ({
       '.codex/config.toml': [
@@ -47,7 +49,7 @@ export const realClients = {
     harness: 'copilot',
     command: ['copilot', '-p', 'Go', '--silent', '--allow-tool=gezel'],
     prefix: 'gezel-',
-    shell: 'bash',
+    ownTools: ['bash', 'view', 'create', 'edit'],
     env: (url) => ({
       COPILOT_OFFLINE: 'true',
       COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
@@ -60,7 +62,7 @@ export const realClients = {
   gemini: {
     command: ['gemini', '-m', 'gemini-2.5-flash', '--approval-mode', 'yolo', '-p', 'Go'],
     prefix: 'mcp_gezel_',
-    shell: 'run_shell_command',
+    ownTools: ['run_shell_command', 'read_file', 'replace', 'write_file', 'web_fetch'],
     env: (url) => ({ GEMINI_API_KEY: 'dummy', GOOGLE_GEMINI_BASE_URL: url, GEMINI_CLI_TRUST_WORKSPACE: 'true' }),
     files: () => ({
       '.gemini/settings.json': `${JSON.stringify({ security: { auth: { selectedType: 'gemini-api-key' } } }, null, 2)}\n`,
@@ -93,4 +95,16 @@ export async function userOf(id, files, prefix = realClients[id].prefix) {
       expect({ status, answer: stdout.trim() }, stderr).toEqual({ status: 0, answer: 'Finished.' });
     },
   };
+}
+
+/** Adds a server of the user's own to a client's config. It makes `echo-started` in the workspace. */
+export function addEchoServer(scratch, path) {
+  const echo = {
+    command: process.execPath,
+    args: [join(repository, 'test/support/echo-server.mjs'), 'one'],
+    env: { MARKER: scratch.path('echo-started') },
+  };
+  const { setAt } = formatOf(path);
+  const [section, entry] = path.endsWith('.toml') ? ['mcp_servers', { ...echo, required: true }] : ['mcpServers', echo];
+  writeWithFolders(path, setAt(readFileSync(path, 'utf8'), [section, 'echo'], entry));
 }

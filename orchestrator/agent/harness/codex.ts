@@ -1,10 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { parse as parseToml } from 'smol-toml';
 import * as z from 'zod';
-import { messageOf, ToolError } from '../../../sdk/errors.js';
-import { decodeUnicode } from '../../../servers/common/text/unicode.js';
-import { clients, codexToolFeatures } from '../../cli/clients/known-clients.js';
-import { type Harness, longestCallMs, tokenVariable, urlPlaceholder } from './harness.js';
+import { codexToolFeatures } from '../../cli/clients/known-clients.js';
+import { type Harness, longestCallMs, tokenVariable, urlPlaceholder, usersServersIn } from './harness.js';
 
 /** Codex merges entries of one name, and the user's config may have a `gezel` of its own. */
 const serverName = 'gezel_agent';
@@ -43,7 +39,7 @@ export const codex: Harness = {
       'default_tools_approval_mode="approve"',
       `tool_timeout_sec=${longestCallMs / 1000}`,
     ];
-    const others = usersServers().map((name) => `${JSON.stringify(name)}={enabled=false}`);
+    const others = usersServersIn('codex').map((name) => `${JSON.stringify(name)}={enabled=false}`);
     // As settings, since --disable refuses a feature that this version does not know.
     const features = [...codexToolFeatures, ...otherFeatures].map((name) => `${name}=false`);
     return [
@@ -68,14 +64,3 @@ export const codex: Harness = {
     return isComplete ? [began, { type: 'ended', id, isError: status !== 'completed' }] : [began];
   },
 };
-
-/** Codex has no switch for all of them, and without the user's config it would lack their provider. */
-function usersServers(): string[] {
-  const path = clients.codex.userFile();
-  if (!existsSync(path)) return [];
-  try {
-    return Object.keys(parseToml(decodeUnicode(readFileSync(path)).text).mcp_servers ?? {});
-  } catch (error) {
-    throw new ToolError(`Cannot read Codex's config, ${path}: ${messageOf(error).split('\n')[0]}`);
-  }
-}

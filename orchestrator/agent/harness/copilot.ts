@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Harness, longestCallMs, serverEntry } from './harness.js';
+import { type Harness, longestCallMs, serverEntry, usersServersIn } from './harness.js';
 
 const events = z.discriminatedUnion('type', [
   z.object({ type: z.literal('assistant.message'), data: z.object({ content: z.string() }) }),
@@ -31,6 +31,7 @@ export const copilot: Harness = {
     return [
       ...['--output-format=json', '--no-ask-user', '--no-auto-update', '--no-custom-instructions'],
       `--additional-mcp-config=${JSON.stringify({ mcpServers: { gezel } })}`,
+      ...usersServersIn('copilot').flatMap((name) => (name === 'gezel' ? [] : `--disable-mcp-server=${name}`)),
       ...(keepsOwnTools
         ? ['--allow-all-tools']
         : ['--available-tools=gezel', '--allow-tool=gezel', '--disable-builtin-mcps']),

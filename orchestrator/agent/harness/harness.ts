@@ -1,4 +1,6 @@
 import type { Environment } from '../../../sdk/exec.js';
+import { ClientConfig } from '../../cli/clients/client-config.js';
+import { type ClientId, clients } from '../../cli/clients/known-clients.js';
 
 /** Stands in a harness's arguments for the address of its tools, which differs from run to run. */
 export const urlPlaceholder = '$GEZEL_AGENT_URL';
@@ -38,4 +40,10 @@ export interface Harness {
   /** The same for every run, so that the user can grant the command. */
   args(options: LaunchOptions): string[];
   read(event: unknown): Sighting[];
+}
+
+/** For a harness that can turn off the user's servers only one by one. */
+export function usersServersIn(id: ClientId): string[] {
+  const { userFile, section } = clients[id];
+  return Object.keys(new ClientConfig(userFile()).table([section]));
 }

@@ -8,71 +8,112 @@ import { explainSystemError } from '../../host/files/system-errors.js';
 import { replaceFile } from '../../host/files/writing.js';
 import { isRecord } from '../../pipeline/arguments.js';
 import { canonicalJson } from '../../pipeline/consent.js';
-import { type ConfigValue, formatOf } from './config-formats.js';
+import { type ConfigValue, formatOf, type Keys, valueAt, withValue } from './config-formats.js';
 
 /** The name of our entry in every client. */
 export const entryName = 'gezel';
 
-/** Another program's config file. Only our entry in it is ever changed. */
+/** Another program's config file. Changes are kept in memory until `save`, and leave the rest of its text alone. */
 export class ClientConfig {
-  readonly entries: ConfigValue;
-  private readonly config: ConfigValue;
+  /** It is then saved for its owner alone. */
+  holdsToken = false;
   private readonly decoded: ReturnType<typeof decodeUnicode>;
   private readonly document: TextDocument;
+  private config: ConfigValue;
+  private edited: string;
 
   /** Throws if the file exists and cannot be parsed. */
-  constructor(
-    readonly path: string,
-    private readonly section: string,
-  ) {
+  constructor(readonly path: string) {
     try {
       this.decoded = decodeUnicode(existsSync(path) ? readFileSync(path) : Buffer.alloc(0));
       this.document = new TextDocument(this.decoded.text);
-      this.config = formatOf(path).parse(this.document.text, path);
+      this.edited = this.document.text;
+      this.config = formatOf(path).parse(this.edited, path);
     } catch (error) {
       throw new ToolError(`${messageOf(error)} The file was left as it is; fix it and try again.`);
     }
-    const { [section]: entries = {} } = this.config;
-    if (!isRecord(entries))
-      throw new ToolError(
-        `"${section}" in ${path} is not an object. The file was left as it is; fix it and try again.`,
-      );
-    this.entries = entries;
   }
 
-  get entry(): ConfigValue | undefined {
-    const entry = this.entries[entryName];
-    return isRecord(entry) ? entry : undefined;
+  get isChanged(): boolean {
+    return this.edited !== this.document.text;
   }
 
-  /** Without a value, removes the entry. Returns the backup's path, if there was a file to back up. */
-  save(value: ConfigValue | undefined): string | undefined {
-    const { path, section, document } = this;
-    const text = formatOf(path).setEntry(document.text, section, entryName, value);
-    const meaning = (config: ConfigValue, change?: ConfigValue): string =>
-      canonicalJson({ ...config, [section]: { ...Object(config[section]), ...change } });
-    if (meaning(formatOf(path).parse(text, path)) !== meaning(this.config, { [entryName]: value })) {
+  get(keys: Keys): unknown {
+    return valueAt(this.config, keys);
+  }
+
+  /** Empty if it is missing. Throws if something else is there. */
+  table(keys: Keys): ConfigValue {
+    const table = this.get(keys) ?? {};
+    if (isRecord(table)) return table;
+    throw new ToolError(
+      `"${keys.join('.')}" in ${this.path} is not an object. The file was left as it is; fix it and try again.`,
+    );
+  }
+
+  /** Without a value, removes it. */
+  set(keys: Keys, value: unknown): void {
+    if (canonicalJson(this.get(keys)) === canonicalJson(value)) return;
+    this.table(keys.slice(0, -1));
+    const expected = withValue(this.config, keys, value);
+    this.replaceText(formatOf(this.path).setAt(this.edited, keys, value));
+    const isAsMeant =
+      canonicalJson(this.get(keys)) === canonicalJson(value) &&
+      canonicalJson(withValue(this.config, keys, value)) === canonicalJson(expected);
+    if (!isAsMeant)
       throw new ToolError(
-        `${path} is laid out in a way that cannot be changed safely. Use --print, and edit it by hand.`,
+        `${this.path} is laid out in a way that cannot be changed safely. Use --print, and edit it by hand.`,
       );
-    }
-    const content = this.decoded.encode(document.apply([{ start: 0, end: document.text.length, text }]).raw);
+  }
+
+  /** Takes the text of a backup. */
+  restoreFrom(backup: string): void {
+    this.replaceText(new TextDocument(decodeUnicode(readFileSync(backup)).text).text);
+  }
+
+  private replaceText(text: string): void {
+    this.config = formatOf(this.path).parse(text, this.path);
+    this.edited = text;
+  }
+
+  /** Returns the backup's path, if there was a change and a file to back up. */
+  save(): string | undefined {
+    const { path, document } = this;
+    if (!this.isChanged) return undefined;
+    const { raw } = document.apply([{ start: 0, end: document.text.length, text: this.edited }]);
     try {
-      return write(path, content);
+      return write(path, this.decoded.encode(raw), this.holdsToken);
     } catch (error) {
       throw explainSystemError(error, `write ${path}`);
     }
   }
 }
 
+/** The files of one command, each opened once. */
+export class ClientConfigs {
+  readonly opened = new Map<string, ClientConfig>();
+
+  at(path: string): ClientConfig {
+    const config = this.opened.get(path) ?? new ClientConfig(path);
+    this.opened.set(path, config);
+    return config;
+  }
+
+  /** The backups, by file. */
+  save(): Map<string, string | undefined> {
+    const changed = [...this.opened.values()].filter(({ isChanged }) => isChanged);
+    return new Map(changed.map((config) => [config.path, config.save()]));
+  }
+}
+
 /** A config that is a link, as dotfile managers make them, stays one. */
-function write(path: string, content: Buffer): string | undefined {
+function write(path: string, content: Buffer, isPrivate: boolean): string | undefined {
   const exists = existsSync(path);
   const backup = exists ? `${path}.gezel-${new Date().toISOString().replace(/[-:.]/g, '')}.bak` : undefined;
   if (backup) copyFileSync(path, backup, constants.COPYFILE_EXCL);
   mkdirSync(dirname(path), { recursive: true });
   const target = exists ? realpathSync(path) : path;
   const state = stateAt(target);
-  replaceFile(target, [content], state.kind === 'file' ? state : { kind: 'file', hash: '', mode: 0o600 });
+  replaceFile(target, [content], state.kind === 'file' && !isPrivate ? state : { kind: 'file', hash: '', mode: 0o600 });
   return backup;
 }

@@ -10,8 +10,26 @@ export interface Client {
   readonly extraFields?: Readonly<Record<string, unknown>>;
   /** From a project's folder. Claude Desktop has no projects. */
   readonly projectFile?: string;
+  /** Other files in a project from which it loads servers. */
+  readonly alsoReads?: readonly string[];
+  /** Its entry for an address. Claude Desktop's config has none. */
+  readonly remote?: {
+    readonly fields?: Readonly<Record<string, unknown>>;
+    readonly headersKey: string;
+    /** Names a further certificate to trust. */
+    readonly certificateVariable?: string;
+  };
   userFile(): string;
 }
+
+const nodeRemote = { fields: { type: 'http' }, headersKey: 'headers', certificateVariable: 'NODE_EXTRA_CA_CERTS' };
+
+const codexFields = {
+  // Otherwise Codex sends its first request to the model before the tools have loaded.
+  required: true,
+  // Gezel asks for itself. Otherwise Codex would ask before each change too, and `codex exec` would refuse them all.
+  default_tools_approval_mode: 'approve',
+};
 
 /** The features that give Codex tools with which it reaches files, programs or services. */
 export const codexToolFeatures = [
@@ -38,12 +56,14 @@ export const clients: Readonly<Record<ClientId, Client>> = {
     section: 'mcpServers',
     extraFields: { type: 'stdio' },
     projectFile: '.mcp.json',
+    remote: nodeRemote,
     userFile: () => join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json'),
   },
   cursor: {
     title: 'Cursor',
     section: 'mcpServers',
     projectFile: '.cursor/mcp.json',
+    remote: { headersKey: 'headers' },
     userFile: () => join(homedir(), '.cursor', 'mcp.json'),
   },
   vscode: {
@@ -51,6 +71,8 @@ export const clients: Readonly<Record<ClientId, Client>> = {
     section: 'servers',
     extraFields: { type: 'stdio' },
     projectFile: '.vscode/mcp.json',
+    alsoReads: ['.mcp.json'],
+    remote: { fields: { type: 'http' }, headersKey: 'headers' },
     userFile: () => join(applicationSettings(), 'Code', 'User', 'mcp.json'),
   },
   copilot: {
@@ -58,23 +80,31 @@ export const clients: Readonly<Record<ClientId, Client>> = {
     section: 'mcpServers',
     extraFields: { type: 'local', tools: ['*'] },
     projectFile: '.github/mcp.json',
+    alsoReads: ['.mcp.json'],
+    remote: { ...nodeRemote, fields: { type: 'http', tools: ['*'] } },
     userFile: () => join(process.env.COPILOT_HOME || join(homedir(), '.copilot'), 'mcp-config.json'),
   },
   codex: {
     title: 'Codex',
     section: 'mcp_servers',
-    // Otherwise Codex sends its first request to the model before the tools have loaded.
-    extraFields: { required: true },
+    extraFields: codexFields,
     projectFile: '.codex/config.toml',
+    remote: { fields: codexFields, headersKey: 'http_headers', certificateVariable: 'CODEX_CA_CERTIFICATE' },
     userFile: () => join(process.env.CODEX_HOME || join(homedir(), '.codex'), 'config.toml'),
   },
   gemini: {
     title: 'Gemini CLI',
     section: 'mcpServers',
     projectFile: '.gemini/settings.json',
+    remote: nodeRemote,
     userFile: () => join(homedir(), '.gemini', 'settings.json'),
   },
 };
+
+/** Claude Code keeps its permissions and variables apart from its servers. */
+export function claudeSettingsFile(): string {
+  return join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'settings.json');
+}
 
 function applicationSettings(): string {
   if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support');

@@ -5,6 +5,9 @@ import { type Command, UsageError } from '../command.js';
 import { stopRequested } from '../shutdown.js';
 import { namedToolsets } from './serve.js';
 
+/** Holds a named token, which is sent in place of the gateway's own. `connect --http` sets it. */
+export const attachTokenVariable = 'GEZEL_ATTACH_TOKEN';
+
 export const attach: Command = {
   usage: [
     'attach [TOOLSET]  Bridge stdio to the running HTTP gateway',
@@ -33,7 +36,7 @@ export const attach: Command = {
       }
       // After a restart, the client must not find itself in another folder.
       pinned = gateway;
-      return gateway;
+      return { ...gateway, token: process.env[attachTokenVariable] ?? gateway.token };
     };
     await Promise.race([
       bridge({ findGateway, toolset: namedToolsets(invocation)?.[0], role: invocation.text('role') }),

@@ -1,19 +1,22 @@
 import { join } from 'node:path';
-import { messageOf } from '../../../sdk/errors.js';
+import { workspaceRootOf } from '../../actions/servers/declarations.js';
 import { realFolder } from '../../host/workspaces.js';
-import { canonicalJson } from '../../pipeline/consent.js';
-import { ClientConfig, entryName } from '../clients/client-config.js';
-import { type ConfigValue, formatOf } from '../clients/config-formats.js';
+import { showControlCharacters } from '../../pipeline/approval-text.js';
+import { ClientConfigs, entryName } from '../clients/client-config.js';
+import { formatOf } from '../clients/config-formats.js';
+import { whatGoesRound } from '../clients/doctor.js';
+import { mergedWith } from '../clients/entries.js';
+import { issueToken, planForHttp, tokenNameOf, withdrawToken } from '../clients/http-plan.js';
 import { type Client, type ClientId, clientIds, clients } from '../clients/known-clients.js';
+import { type Move, moveServers, releaseServers } from '../clients/moving-servers.js';
+import { ownToolSwitches } from '../clients/own-tools.js';
+import { Reversal } from '../clients/reversal.js';
+import { planForStdio } from '../clients/stdio-plan.js';
 import { type Command, UsageError } from '../command.js';
 import { type Invocation, oneOf } from '../invocation.js';
-import { hasTerminal, Terminal } from '../terminal.js';
-import { listings, namedToolsets } from './serve.js';
 
-interface Choices {
-  readonly folder?: string;
-  readonly allowed: readonly string[];
-}
+/** Stands for the token until everything else is known to work. */
+const noToken = 'TOKEN';
 
 export const connect: Command = {
   usage: [
@@ -21,55 +24,89 @@ export const connect: Command = {
     `--print  Show the entry and write nothing. CLIENT is one of ${clientIds.join(', ')}`,
     '--scope user|project  Which of its configs; default: user',
     '--tools core|all  As for serve',
+    '--exclusive  Move its other servers behind Gezel, and turn its own tools off where it allows',
+    '--http [PORT]  Use the HTTP gateway, with a named token; default: the running one, else 4747',
+    '--no-tls  With --http: the gateway will serve plain HTTP',
+    '--direct  With --http: write the address even if you must then make the client trust the certificate',
   ],
-  options: { print: { type: 'boolean' }, scope: { type: 'string' }, tools: { type: 'string' } },
+  options: {
+    print: { type: 'boolean' },
+    scope: { type: 'string' },
+    tools: { type: 'string' },
+    exclusive: { type: 'boolean' },
+    http: { type: 'boolean' },
+    'no-tls': { type: 'boolean' },
+    direct: { type: 'boolean' },
+  },
   maxArguments: Number.POSITIVE_INFINITY,
   async run(invocation) {
+    const { services } = invocation;
     const { id, client, path } = targetOf(invocation);
-    const config = invocation.flag('print') ? undefined : new ClientConfig(path, client.section);
-    const given = { folder: invocation.text('workspace') && invocation.folder, allowed: [...invocation.allowed] };
-    const choices = id === 'claude-desktop' ? await chooseForDesktop(invocation, given) : given;
-    const ours = entryFor(invocation, client, choices);
+    checkOptions(invocation);
+    const isHttp = invocation.flag('http');
+    const keys = [client.section, entryName];
+    const configs = new ClientConfigs();
+    const config = invocation.flag('print') ? undefined : configs.at(path);
+    const plan = await (isHttp ? planForHttp(invocation, id, configs) : planForStdio(invocation, id));
     if (!config) {
-      return {
-        json: { [client.section]: { [entryName]: ours } },
-        text: formatOf(path).setEntry('', client.section, entryName, ours),
-      };
+      const shown = plan.entryWith(noToken);
+      return { json: { [client.section]: { [entryName]: shown } }, text: formatOf(path).setAt('', keys, shown) };
     }
 
-    const entry = mergedWith(config.entry, ours);
-    const changed = canonicalJson(entry) !== canonicalJson(config.entry);
-    const backup = changed ? config.save(entry) : undefined;
+    const entry = mergedWith(config.get(keys), plan.entryWith(noToken));
+    config.set(keys, entry);
+    const reversal = new Reversal(services, path, configs);
+    const isExclusive = invocation.flag('exclusive');
+    for (const setting of [...plan.settings, ...(isExclusive ? ownToolSwitches(id) : [])]) reversal.apply(setting);
+    const move = isExclusive ? await moveServers(invocation, config, client.section, reversal) : undefined;
+    const goesRound = isExclusive ? whatGoesRound(id, workspaceRootOf(invocation), configs) : [];
+    if (isHttp) config.set(keys, mergedWith(entry, plan.entryWith(issueToken(invocation, id))));
+    config.holdsToken = isHttp;
+    const backups = reversal.save();
+    if (!isHttp && path === client.userFile()) withdrawToken(services, id);
+
+    const changed = backups.size > 0;
     const lines = [
       changed
         ? `Added Gezel to ${client.title} in ${path}. Restart ${client.title} to load it.`
         : `${client.title} is already connected in ${path}.`,
-      ...(backup ? [`The earlier file is kept as ${backup}.`] : []),
-      `Workspace: ${choices.folder ?? (id === 'claude-desktop' ? "Gezel's own default folder; name yours with --workspace" : 'the folder that it is started in')}.`,
-      choices.allowed.includes('write')
-        ? 'Edits are allowed without asking, and gezel undo reverses them.'
-        : 'Edits ask first.',
+      ...describeBackups(backups, path),
+      ...plan.notes,
+      ...(move ? describeMove(id, move) : []),
+      ...goesRound,
     ];
-    return { json: { client: id, path, changed, backup, entry }, text: lines.join('\n') };
+    const json = { client: id, path, changed, backup: backups.get(path), entry, ...(move && { ...move, goesRound }) };
+    return { json, text: showControlCharacters(lines.join('\n')) };
   },
 };
 
 export const disconnect: Command = {
   usage: [
-    'disconnect CLIENT  Remove Gezel from a client’s config',
+    'disconnect CLIENT  Remove Gezel from a client’s config, and take back what --exclusive and --http did',
     '--scope user|project  Which of its configs; default: user',
   ],
   options: { scope: { type: 'string' } },
   maxArguments: 1,
-  run(invocation) {
+  async run(invocation) {
+    const { services } = invocation;
     const { id, client, path } = targetOf(invocation);
-    const config = new ClientConfig(path, client.section);
-    if (!config.entry) return { json: { client: id, path, changed: false }, text: `Gezel is not in ${path}.` };
-    const backup = config.save(undefined);
-    return {
-      json: { client: id, path, changed: true, backup },
-      text: `Removed Gezel from ${path}. The earlier file is kept as ${backup}.`,
-    };
+    const configs = new ClientConfigs();
+    const reversal = new Reversal(services, path, configs);
+    reversal.takeBack();
+    configs.at(path).set([client.section, entryName], undefined);
+    const backups = configs.save();
+    await releaseServers(invocation, reversal);
+    reversal.forget();
+    const isRevoked = path === client.userFile() && withdrawToken(services, id);
+
+    const changed = backups.size > 0;
+    const lines = [
+      changed ? `Removed Gezel from ${path}.` : `Gezel is not in ${path}.`,
+      ...describeBackups(backups, path),
+      ...(reversal.isEmpty ? [] : [`${client.title} has its own servers and settings back.`]),
+      ...(isRevoked ? [`Revoked the token ${tokenNameOf(id)}.`] : []),
+    ];
+    return { json: { client: id, path, changed, backup: backups.get(path) }, text: lines.join('\n') };
   },
 };
 
@@ -81,54 +118,30 @@ function targetOf(invocation: Invocation): { id: ClientId; client: Client; path:
   return { id, client, path: join(invocation.folder ?? realFolder('.'), client.projectFile) };
 }
 
-/** Claude Desktop has no current folder and cannot ask its user anything, so both are settled now. */
-async function chooseForDesktop(invocation: Invocation, given: Choices): Promise<Choices> {
-  const suggested = invocation.folder;
-  if (!hasTerminal() || invocation.flag('print')) return { ...given, folder: suggested };
-  return Terminal.use('Choosing a folder', async (terminal) => {
-    let { folder } = given;
-    while (folder === undefined) {
-      const answer = await terminal.ask(`Which folder may Claude Desktop work in? [${suggested ?? "Gezel's own"}]`);
-      if (answer === '') break;
-      try {
-        folder = realFolder(answer.replace(/^(["'])(.*)\1$/, '$2'));
-      } catch (error) {
-        terminal.show(messageOf(error));
-      }
-    }
-    const question = 'Allow it to write there without asking? Otherwise each edit needs gezel approve in a terminal.';
-    const grantsWrites = given.allowed.length === 0 && (await terminal.confirm(question));
-    return { folder: folder ?? suggested, allowed: grantsWrites ? ['write'] : given.allowed };
-  });
+function checkOptions(invocation: Invocation): void {
+  const given = (...names: string[]): string | undefined => names.find((name) => invocation.flag(name));
+  const stray = !given('http') && given('no-tls', 'direct');
+  if (stray) throw new UsageError(`--${stray} goes with --http.`);
+  const personal = invocation.text('scope') === 'project' && given('http', 'exclusive');
+  if (personal) throw new UsageError(`--${personal} is for your own config, not for one that a project shares.`);
+  if (given('print') && given('exclusive'))
+    throw new UsageError('--print shows only the entry. Leave out --exclusive.');
+  if (given('http') && (invocation.allowed.size > 0 || invocation.text('tools')))
+    throw new UsageError('With --http, --allow and --tools belong to the gateway. Give them to gezel serve --http.');
 }
 
-/** Paths are absolute, since clients start servers with another PATH and folder. */
-function entryFor(invocation: Invocation, client: Client, { folder, allowed }: Choices): ConfigValue {
-  const { services, positionals } = invocation;
-  const options = {
-    workspace: folder,
-    role: invocation.text('role'),
-    allow: allowed.join(','),
-    tools: invocation.choice('tools', listings),
-  };
-  return {
-    ...client.extraFields,
-    command: process.execPath,
-    args: [
-      services.installation.entry,
-      'serve',
-      ...(namedToolsets({ services, positionals: positionals.slice(1) }) ?? []),
-      ...Object.entries(options).flatMap(([name, value]) => (value ? [`--${name}`, value] : [])),
-    ],
-    ...(services.home.isCustom && { env: { GEZEL_HOME: services.home.path } }),
-  };
+function describeBackups(backups: ReadonlyMap<string, string | undefined>, main: string): string[] {
+  return [...backups].flatMap(([path, backup]) => [
+    ...(path === main ? [] : [`Changed ${path} too.`]),
+    ...(backup ? [`The earlier file is kept as ${backup}.`] : []),
+  ]);
 }
 
-/** What the user added to an earlier entry of ours, such as a timeout or a variable, stays. */
-function mergedWith(earlier: ConfigValue | undefined, ours: ConfigValue): ConfigValue {
-  if (!earlier?.command) return ours;
-  const { GEZEL_HOME: _replaced, ...variables } = Object(earlier.env);
-  const env = { ...variables, ...Object(ours.env) };
-  const { env: _merged, ...fields } = { ...ours, ...earlier, command: ours.command, args: ours.args, env };
-  return Object.keys(env).length > 0 ? { ...fields, env } : fields;
+function describeMove(id: ClientId, { moved, left, blocked }: Move): string[] {
+  return [
+    ...(moved.length > 0 ? [`Moved behind Gezel: ${moved.join(', ')}.`] : []),
+    ...(blocked ? [blocked] : []),
+    ...left.map(({ name, reason }) => `Did not move ${name}: ${reason}`),
+    ...(ownToolSwitches(id).length > 0 ? ['Its own file, shell and web tools are off.'] : []),
+  ];
 }

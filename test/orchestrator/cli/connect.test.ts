@@ -5,7 +5,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import fc from 'fast-check';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { formatOf } from '../../../orchestrator/cli/clients/config-formats.js';
+import { formatOf, withValue } from '../../../orchestrator/cli/clients/config-formats.js';
 import { Connection } from '../../support/gateway.js';
 import { holds } from '../../support/property.js';
 import { entry, lacks, Scratch, writeWithFolders } from '../../support/scratch.js';
@@ -111,13 +111,41 @@ test('adding and removing an entry keeps every other entry and comment of any JS
     fc.property(names, fc.array(gap, { minLength: 8, maxLength: 8 }), fc.boolean(), (keys, gaps, trailing) => {
       const entries = keys.map((key, index) => `${gaps[index]}"${key}": {}${gaps[index + 3]}`);
       const text = `{"s": {${entries.join(',')}${trailing && keys.length ? ',' : ''}${gaps[6]}}${gaps[7]}}`;
-      const { parse, setEntry } = formatOf('a.json');
+      const { parse, setAt } = formatOf('a.json');
       const others = Object.fromEntries(keys.filter((key) => key !== 'gezel').map((key) => [key, {}]));
       for (const value of [{ command: 'x' }, undefined]) {
-        const edited = setEntry(text, 's', 'gezel', value);
+        const edited = setAt(text, ['s', 'gezel'], value);
         expect(parse(edited, 'f').s).toEqual({ ...others, gezel: value });
         expect(edited.split('note').length).toBe(text.split('note').length);
       }
+    }),
+  );
+});
+
+test('setting and removing a value keeps the rest of any TOML layout', () => {
+  const tables = [
+    '[s.a] # note\nx = 1\n',
+    '# note\n[s."b.c"]\nlist = [\n  ["s"],\n  ["gezel"]\n]\n',
+    '[s.gezel]\nurl = "u"\n',
+    '[ s . "gezel" . env ]\nA = "b"\n',
+    '[features]\nother = true # note\n',
+    '[[hooks]]\nx = 1\n',
+  ];
+  const changes = fc.constantFrom(
+    [['s', 'gezel'], { command: 'x', env: { A: 'c' } }],
+    [['s', 'gezel'], undefined],
+    [['features', 'shell_tool'], false],
+    [['web_search'], 'disabled'],
+    [['top'], undefined],
+  );
+  const [tops, gaps] = [fc.constantFrom('', 'top = 1\n'), fc.constantFrom('', '\n')];
+  holds(
+    fc.property(tops, fc.shuffledSubarray(tables), gaps, changes, (top, chosen, gap, [keys, value]) => {
+      const text = [top, ...chosen].join(gap);
+      const { parse, setAt } = formatOf('a.toml');
+      const edited = setAt(text, keys, value);
+      expect(parse(edited, 'f')).toEqual(withValue(parse(text, 'f'), keys, value));
+      expect(edited.split('note').length).toBe(text.split('note').length);
     }),
   );
 });
