@@ -11,8 +11,8 @@ export function modelNameOf(
 ): string | undefined {
   const fallback = modelNameFor('default', services.configuration);
   const [defaultProvider, ...defaultModel] = fallback?.split('/') ?? [];
-  if (provider && !model && provider !== defaultProvider && harnessIdOf(provider, services.configuration))
-    return provider;
+  if (provider && !model && harnessIdOf(provider, services.configuration))
+    return provider === defaultProvider ? fallback : provider;
   if (provider) return model?.startsWith(`${provider}/`) ? model : `${provider}/${model ?? defaultModel.join('/')}`;
   if (!model) return undefined;
   return model.includes('/') || !defaultProvider || harnessIdOf(model, services.configuration)

@@ -148,7 +148,7 @@ export class HarnessSession {
     const { agent, maxCalls } = this.setup;
     if (this.calls++ >= maxCalls) this.stop(`Stopped after ${maxCalls} calls (agent.maxTurns).`);
     this.call.signal.throwIfAborted();
-    this.host.table.noteTurn(agent.id, `${tool} ${shorten(given, 80)}`);
+    this.host.table.noteActivity(agent.id, `${tool} ${shorten(given, 80)}`, 1);
     this.emit({ type: 'call', tool, arguments: given });
   }
 

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { modelNameOf } from '../../../orchestrator/agent/agent-model.js';
 import { Scratch, writeWithFolders } from '../../support/scratch.js';
 
 /** What the real harnesses do is tested in test/clients. This `claude` runs `body`, for what they cannot be made to do. */
@@ -72,4 +73,16 @@ describe.skipIf(process.platform === 'win32')('a harness', () => {
       detail: `default: anthropic-cli/opus, through ${join(scratch.root, 'bin', 'claude')}`,
     });
   });
+});
+
+test.each([
+  [{ provider: 'codex-cli' }, 'local/qwen3', 'codex-cli'],
+  [{ provider: 'codex-cli', model: 'gpt-5.5' }, 'local/qwen3', 'codex-cli/gpt-5.5'],
+  [{ model: 'copilot' }, 'local/qwen3', 'copilot'],
+  [{ model: 'opus' }, 'anthropic-cli', 'anthropic-cli/opus'],
+  [{ provider: 'anthropic-cli' }, 'anthropic-cli', 'anthropic-cli'],
+  [{ provider: 'anthropic-cli' }, 'anthropic-cli/opus', 'anthropic-cli/opus'],
+])('a gezel with %j, where the default is %s, runs on %s', (gezel, fallback, expected) => {
+  const configuration = { section: ({ key }) => (key === 'models' ? { default: fallback } : {}) };
+  expect(modelNameOf(gezel, { configuration })).toBe(expected);
 });
