@@ -9,11 +9,14 @@ import type { Gilde } from './gilde.js';
 import type { Inventory } from './inventory.js';
 import type { Models } from './model.js';
 import type { Network } from './net.js';
+import type { Notices } from './notices.js';
 import type { RichOutput, ToolOutput } from './output.js';
 import type { Projects } from './projects.js';
+import type { UserReply } from './questions.js';
 import type { Scripts } from './scripts.js';
 import type { Servers } from './servers.js';
 import type { Configuration } from './settings.js';
+import type { Tool } from './tool.js';
 import type { Workers } from './workers.js';
 
 /** Everything that a tool may reach. Each member is built when it is first used. */
@@ -38,6 +41,7 @@ export interface Context {
   readonly servers: Servers;
   readonly jobs: Jobs;
   readonly chores: Chores;
+  readonly notices: Notices;
   readonly agents: Agents;
   readonly checkpoints: Checkpoints;
   readonly gilde: Gilde;
@@ -67,6 +71,8 @@ export interface CallIdentity {
   /** The id of the calling agent, where it is one of Gezel's own, and the task that it works on. */
   readonly agent?: string;
   readonly task?: string;
+  /** The user's answer to the plan's question. */
+  readonly reply?: UserReply;
 }
 
 /** Folders of records that people also edit. Reading one needs `readState(name)`, and changing it `state(name)`. */
@@ -74,7 +80,7 @@ export interface Folders {
   ofProject(name: 'artifacts' | 'memories' | 'scripts' | 'chains' | 'packages' | 'briefs' | 'craftbooks'): Files;
   ofGezel(name: 'memories'): Files;
   /** Shared by all projects. */
-  ofHome(name: 'documents' | 'scripts' | 'craftbooks' | 'gezels'): Files;
+  ofHome(name: 'documents' | 'scripts' | 'craftbooks' | 'gezels' | 'skills' | 'project-types'): Files;
   /** Gezel's own manual, under the name `manual`. It cannot be changed. */
   readonly manual: Files;
 }
@@ -134,11 +140,18 @@ export interface Tools {
   /**
    * Calls another tool as the same caller, through the whole pipeline. It waits where the user has to approve, and
    * throws a `ToolError` unless the call succeeds. With `whole`, the result is not cut at the output cap. It happens
-   * in this call's project, unless `project` or the tool's arguments name another.
+   * in this call's project, unless `project` or the tool's arguments name another. A tool that is in no toolset can
+   * be given itself, for a part of this call's work that happens in another project.
    */
-  call(tool: string, args: unknown, options?: { run?: string; whole?: boolean; project?: string }): Promise<RichOutput>;
+  call(
+    tool: string | Tool,
+    args: unknown,
+    options?: { run?: string; whole?: boolean; project?: string },
+  ): Promise<RichOutput>;
   /** Why the caller cannot call a tool of that name, if it cannot. The policy is not consulted. */
   whyNot(tool: string): Promise<string | undefined>;
+  /** Of all built-in toolsets, whether or not the caller holds them. */
+  toolsetIds(): string[];
   /** An id for calls that belong together, which `gezel undo --run` takes. Inside a script or chain, it is that one's. */
   newRun(): string;
 }

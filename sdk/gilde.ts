@@ -1,3 +1,5 @@
+import type { ProjectType, Schedule } from './project-types.js';
+
 /** What a new gezel is made from. */
 export interface GezelTemplate {
   readonly id: string;
@@ -9,6 +11,8 @@ export interface GezelTemplate {
   readonly about: string;
   /** Ids of the craftbooks that suit it. */
   readonly craftbooks: readonly string[];
+  /** Recurring work that it suggests to the projects that it joins. */
+  readonly schedules?: readonly Schedule[];
 }
 
 /** A craftbook's document, which the library checks as it does any other. */
@@ -20,6 +24,7 @@ export interface BundledCraftbook {
 /** The catalog that ships with Gezel. */
 export interface Gilde {
   readonly templates: readonly GezelTemplate[];
+  readonly projectTypes: readonly ProjectType[];
   /** The role that a job title stands for, or `other`. */
   roleIdOf(jobTitle: string): string;
   craftbooks(): Promise<readonly BundledCraftbook[]>;

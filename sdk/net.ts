@@ -44,6 +44,9 @@ export interface NetResponse {
   readonly isTruncated: boolean;
 }
 
+/** Straight to addresses that were checked, or through a proxy. */
+export type Route = { readonly addresses: readonly string[] } | { readonly proxy: URL };
+
 /** HTTP to public addresses, and to the private ones in `network.allowPrivate`. */
 export interface Network {
   /** Needs the effect `httpEffect(method, url)`. Any status is a response; a failure is a `ToolError`. */
@@ -57,6 +60,8 @@ export interface Network {
    * gives the same login again, for a page that outlives the call.
    */
   openProxy(key: string, site: OwnSite): Promise<PageProxy>;
+  /** Judges a GET of this address by the policy and the address rules, and says how such a program has to connect. */
+  route(url: string): Promise<Route>;
 }
 
 /** A request named a secret that is not stored (`not-found`), or not granted for it (`denied`). */

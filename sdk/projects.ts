@@ -10,13 +10,27 @@ export interface ProjectInfo {
   readonly isLinked: boolean;
 }
 
+export interface NewProjectOptions {
+  /** A second request with this key returns the first one's project. */
+  readonly key?: string;
+  /** Makes the workspace's first content, in an empty folder. If it throws, there is no project. */
+  fill?(workspace: NewWorkspace): Promise<void>;
+}
+
+export interface NewWorkspace {
+  /** An absolute path, for a helper program. */
+  readonly folder: string;
+  /** Adds a file that is not there yet. */
+  add(path: string, content: string): void;
+}
+
 /** The projects that the caller may reach. A named token has only its own. */
 export interface Projects {
   list(): ProjectInfo[];
   /** By id or name. */
   find(project: string): ProjectInfo;
-  /** With an empty workspace of its own. Needs `state('projects')`, as `rename` does. */
-  create(name: string): ProjectInfo;
+  /** With a workspace of its own. Needs `state('projects')`, as `rename` does. */
+  create(name: string, options?: NewProjectOptions): Promise<ProjectInfo>;
   rename(id: string, name: string): void;
   /** Needs `linking(id, folder)`. Without a folder, the project gets its own workspace back. */
   link(id: string, folder: string | undefined): void;

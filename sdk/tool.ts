@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Context } from './context.js';
 import type { Effect, EffectKind } from './effects.js';
 import type { ToolOutput } from './output.js';
+import type { UserQuestion } from './questions.js';
 
 /** Something outside the package without which a tool cannot work. Any one of the names will do. */
 export interface Need {
@@ -21,6 +22,8 @@ export interface Plan {
   readonly effects?: readonly Effect[];
   /** Hashes of the inputs that an approval is bound to, by name. */
   readonly inputs?: Readonly<Record<string, string>>;
+  /** Makes the preview a question, whose answer `run` finds in `call.reply`. Only for a tool without effects. */
+  readonly question?: UserQuestion;
 }
 
 interface Declaration<Input extends z.ZodObject> {

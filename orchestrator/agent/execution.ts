@@ -127,7 +127,10 @@ async function converse(host: AgentHost, setup: Setup, context: Context): Promis
       if (step.kind !== 'result') call.signal.throwIfAborted();
       return host.store(id, step);
     },
-    receive: () => transcripts.receive(id),
+    receive() {
+      host.deliverNotices(agent, caller);
+      return transcripts.receive(id);
+    },
     awaitMail: () => host.awaitMail(id, call),
     onlyReads: (name) => catalog.find(name)?.annotations.readOnlyHint === true && name !== 'job_wait',
     call: (open, onIntent) =>

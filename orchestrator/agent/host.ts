@@ -1,11 +1,14 @@
 import { hasEnded } from '../../sdk/agents.js';
 import type { Hub } from '../fleet/hub/hub.js';
 import type { Call } from '../pipeline/call.js';
+import type { Caller } from '../pipeline/caller.js';
+import { takeDueNotices } from '../pipeline/notices.js';
 import type { Services } from '../pipeline/services.js';
 import agentSettings from './agent.settings.js';
 import { type Agent, AgentTable, isLive } from './agent-table.js';
 import type { AgentEvent } from './events.js';
 import { executeAgent } from './execution.js';
+import { isHeld } from './holders.js';
 import { LocalQueue } from './local-queue.js';
 import type { AgentQueue } from './queue.js';
 import { agentRecords } from './schema.js';
@@ -67,6 +70,15 @@ export class AgentHost {
     };
     await this.waits.until(owed, { signal: call.signal, waiter: id, onApproval: (approval) => call.waitFor(approval) });
     return this.transcripts.hasMail(id);
+  }
+
+  /** Its own reminders, and unless it is only helping out, what waits for its gezel. */
+  deliverNotices({ id, project, brief }: Agent, caller: Caller): void {
+    const inherits = brief.as === 'foreground' || brief.as === 'delegate';
+    const accepts = ({ agent }: { agent: string | null }): boolean =>
+      agent === id || (inherits && !this.table.where('id = ?', agent).some(isHeld));
+    for (const text of takeDueNotices(this.services, caller, { project, accepts }))
+      this.transcripts.post(id, { kind: 'notice', text });
   }
 
   /** With all that they have started. */

@@ -16,6 +16,8 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   approvals: async () => (await import('./commands/consent.js')).approvals,
   approve: async () => (await import('./commands/consent.js')).approve,
   deny: async () => (await import('./commands/consent.js')).deny,
+  questions: async () => (await import('./commands/answer.js')).questions,
+  answer: async () => (await import('./commands/answer.js')).answer,
   grants: async () => (await import('./commands/consent.js')).grants,
   policy: async () => (await import('./commands/call.js')).policy,
   history: async () => (await import('./commands/history.js')).history,

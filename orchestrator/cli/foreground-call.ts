@@ -1,5 +1,6 @@
 import { messageOf, ToolError } from '../../sdk/errors.js';
 import { log } from '../log.js';
+import { describeApproval } from '../pipeline/approval-text.js';
 import type { CallRequest, CallResult } from '../pipeline/call.js';
 import { answerApproval } from '../pipeline/consent.js';
 import type { Services } from '../pipeline/services.js';
@@ -35,8 +36,12 @@ export function approvalAsker(services: Services): (approval: Approval) => void 
 async function askOrAnnounce(services: Services, approval: Approval): Promise<void> {
   if (services.store().approvals.get(approval.id)?.status !== 'pending') return;
   if (hasTerminal() && (await ask(services, approval))) return;
-  const command = services.installation.commandLine(services.home, ['approve', approval.id]);
-  log(`Approval needed: ${approval.id}, for ${approval.tool}. Waiting until you run, in a terminal: ${command}`);
+  const { id, tool, question } = approval;
+  const command = services.installation.commandLine(services.home, [question ? 'answer' : 'approve', id]);
+  const need = question
+    ? `Answer needed: ${id}. ${describeApproval(approval, services.credentials)}\n`
+    : `Approval needed: ${id}, for ${tool}. `;
+  log(`${need}Waiting until you run, in a terminal: ${command}`);
 }
 
 async function ask(services: Services, approval: Approval): Promise<boolean> {

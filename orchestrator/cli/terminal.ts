@@ -1,9 +1,11 @@
 import { createInterface } from 'node:readline';
 import { describeGrant } from '../../policy/grants.js';
-import { ToolError } from '../../sdk/errors.js';
+import { messageOf, ToolError } from '../../sdk/errors.js';
+import type { UserQuestion } from '../../sdk/questions.js';
 import { lazy } from '../../servers/common/lazy.js';
-import { describeApproval } from '../pipeline/approval-text.js';
+import { describeApproval, showControlCharacters } from '../pipeline/approval-text.js';
 import type { Answer } from '../pipeline/consent.js';
+import { parseReply } from '../pipeline/replies.js';
 import type { Services } from '../pipeline/services.js';
 import type { Approval } from '../store/approvals.js';
 
@@ -68,6 +70,7 @@ export class Terminal {
   /** Undefined leaves the approval pending. With `always`, a yes is for good. */
   async askApproval(services: Services, approval: Approval, always = false): Promise<Answer | undefined> {
     const text = describeApproval(approval, services.credentials);
+    if (approval.question) return this.askQuestion(text, approval.question);
     this.show(`\n${process.stderr.hasColors?.() ? colourDiff(text) : text}\n`);
     const grants = approval.grants.map(describeGrant).join(', ');
     if (always && !grants) this.show('This kind of call asks each time, so the approval is for this one only.');
@@ -84,6 +87,21 @@ export class Terminal {
     if (reason) return undefined;
     if (/^y(es)?$/i.test(word)) return { decision: always ? 'always' : 'once' };
     return /^a(lways)?$/i.test(word) ? { decision: 'always' } : undefined;
+  }
+
+  private async askQuestion(text: string, question: UserQuestion): Promise<Answer | undefined> {
+    const { choices, multiSelect, allowWriteIn } = question;
+    const ways = [choices.length > 0 && (multiSelect ? 'numbers' : 'a number'), allowWriteIn && 'your own words'];
+    this.show(`\n${text}\n`);
+    for (;;) {
+      const typed = await this.ask(`Your answer (${ways.filter(Boolean).join(' or ')}, Enter = later):`);
+      if (typed === '') return undefined;
+      try {
+        return { decision: 'reply', reply: parseReply(question, typed) };
+      } catch (error) {
+        this.show(showControlCharacters(messageOf(error)));
+      }
+    }
   }
 }
 

@@ -18,6 +18,7 @@ import type { Services } from '../pipeline/services.js';
 import type { Approval } from '../store/approvals.js';
 import { quirksOf } from './client-quirks.js';
 import type { Exchange } from './exchange.js';
+import { questionSchema, replyIn } from './question-form.js';
 
 const legacyAnswerTimeoutMs = 10 * 60_000;
 /** The approval's own expiry is what counts; this only has to outlast it. */
@@ -31,7 +32,7 @@ interface ConsentState {
 const responseSchema = z.object({
   action: z.enum(['accept', 'decline', 'cancel']),
   content: z
-    .object({ decision: z.enum(['once', 'always', 'refuse']).default('once'), reason: z.string().optional() })
+    .looseObject({ decision: z.enum(['once', 'always', 'refuse']).default('once'), reason: z.string().optional() })
     .nullish(),
 });
 
@@ -40,7 +41,7 @@ export async function askLegacyClient(services: Services, exchange: Exchange, ap
   const { send, signal } = exchange.context.mcpReq;
   const request = { method: 'elicitation/create', params: formFor(services, approval) } as const;
   const response = await send(request, { signal, timeout: legacyAnswerTimeoutMs }).catch(() => undefined);
-  const answer = toAnswer(response, exchange);
+  const answer = toAnswer(services, response, exchange, approval);
   if (services.store().approvals.get(approval.id)?.status !== 'pending') return true;
   if (answer) answerApproval(services, approval.id, answer, doorOf(exchange));
   return answer !== undefined;
@@ -74,7 +75,7 @@ export async function takeModernAnswer(
   const state = await codecFor(services, request)
     .verify(signed, exchange.context)
     .catch(() => Promise.reject(new ProtocolError(ProtocolErrorCode.InvalidParams, 'Invalid or expired requestState')));
-  const answer = toAnswer(inputResponses?.consent, exchange);
+  const answer = toAnswer(services, inputResponses?.consent, exchange, services.store().approvals.get(state.approval));
   if (services.store().approvals.redeemChallenge(state.approval, state.challenge) && answer) {
     answerApproval(services, state.approval, answer, doorOf(exchange));
   }
@@ -91,6 +92,13 @@ function codecFor(services: Services, request: CallRequest): RequestStateCodec<C
 }
 
 function formFor(services: Services, approval: Approval): ElicitRequestFormParams {
+  if (approval.question) {
+    const message = describeApproval(
+      { ...approval, question: { ...approval.question, choices: [] } },
+      services.credentials,
+    );
+    return { message, requestedSchema: questionSchema(approval.question, services.credentials) };
+  }
   const canGrant = approval.grants.length > 0;
   const always = canGrant ? `; always also allows ${approval.grants.map(describeGrant).join(', ')} from now on` : '';
   return {
@@ -111,8 +119,12 @@ function formFor(services: Services, approval: Approval): ElicitRequestFormParam
   };
 }
 
-function toAnswer(response: unknown, exchange: Exchange): Answer | undefined {
+function toAnswer(services: Services, response: unknown, exchange: Exchange, approval?: Approval): Answer | undefined {
   const { action, content } = responseSchema.safeParse(response).data ?? {};
+  if (action === 'accept' && approval?.question) {
+    const reply = replyIn(content ?? {}, approval.question, services.credentials);
+    return reply && { decision: 'reply', reply };
+  }
   if (action === 'accept') return content ?? { decision: 'once' };
   const isRefusal = action === 'decline' && !quirksOf(exchange.clientName ?? '').declinesUnattended;
   return isRefusal ? { decision: 'refuse' } : undefined;

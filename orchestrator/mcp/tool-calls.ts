@@ -1,5 +1,6 @@
 import type { CallToolResult, InputRequiredResult } from '@modelcontextprotocol/server';
 import type { CallResult } from '../pipeline/call.js';
+import { takeDueNotices } from '../pipeline/notices.js';
 import { callForClient, isQuestion, relayedError } from './client-calls.js';
 import type { Endpoint } from './endpoint.js';
 import type { Exchange } from './exchange.js';
@@ -12,7 +13,12 @@ export async function callTool(
 ): Promise<CallToolResult | InputRequiredResult> {
   const target = { tool: params.name, arguments: params.arguments, mayBecomeJob: true };
   const reply = await callForClient(endpoint, exchange, target);
-  return isQuestion(reply) ? reply : toMcpResult(reply);
+  if (isQuestion(reply)) return reply;
+  const result = toMcpResult(reply);
+  if (reply.outcome !== 'ok' || exchange.context.mcpReq.signal.aborted) return result;
+  const notices = takeDueNotices(endpoint.services, endpoint.callerFor(exchange.clientName));
+  if (notices.length === 0) return result;
+  return { ...result, content: [...result.content, { type: 'text', text: `[notice] ${notices.join('\n[notice] ')}` }] };
 }
 
 /** The one place where a tool's MCP result is built. */

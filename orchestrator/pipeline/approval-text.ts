@@ -1,16 +1,23 @@
 import { redactCredentials } from '../../policy/redaction.js';
+import type { UserQuestion } from '../../sdk/questions.js';
 import type { Approval } from '../store/approvals.js';
 
 /** What a person reads before answering, through any door. */
 export function describeApproval(approval: Approval, credentials: ReadonlySet<string>): string {
-  const { caller, tool, workspace, reasons, preview } = approval;
-  const text = [
-    `${caller} wants to run ${tool} in ${workspace}`,
-    ...reasons.map((reason) => `Asked because: ${reason}`),
-    '',
-    preview,
-  ];
+  const { caller, tool, workspace, reasons, preview, question } = approval;
+  const text = question
+    ? [`${caller} asks, in ${workspace}`, '', describeQuestionToUser(preview, question)]
+    : [
+        `${caller} wants to run ${tool} in ${workspace}`,
+        ...reasons.map((reason) => `Asked because: ${reason}`),
+        '',
+        preview,
+      ];
   return showControlCharacters(redactCredentials(text.join('\n'), credentials));
+}
+
+export function describeQuestionToUser(text: string, { choices }: UserQuestion): string {
+  return [text, ...choices.map((choice, index) => `  ${index + 1}. ${choice}`)].join('\n');
 }
 
 /** Escape sequences and direction overrides could make a terminal show something other than what will happen. */

@@ -1,5 +1,6 @@
 import type { CallOutcome } from '../../sdk/context.js';
 import type { RichOutput } from '../../sdk/output.js';
+import type { UserReply } from '../../sdk/questions.js';
 import type { Workspace } from '../host/workspaces.js';
 import type { Approval } from '../store/approvals.js';
 import { newId } from '../store/ids.js';
@@ -72,6 +73,7 @@ export class Call {
   workspace?: Workspace;
   run?: string;
   approval?: string;
+  reply?: UserReply;
   intent?: number;
   irreversible?: boolean;
   writesWorkspace = false;

@@ -2,10 +2,12 @@ import { sha256 } from '../../policy/audit-chain.js';
 import { describeGrant, type GrantScope } from '../../policy/grants.js';
 import { changesSomething, describeEffect } from '../../sdk/effects.js';
 import { ToolError } from '../../sdk/errors.js';
+import type { UserReply } from '../../sdk/questions.js';
 import { count } from '../../sdk/wording.js';
 import type { Approval } from '../store/approvals.js';
 import { newId } from '../store/ids.js';
 import type { AdmittedCall } from './admission.js';
+import { describeQuestionToUser } from './approval-text.js';
 import { isRecord } from './arguments.js';
 import { callerKey, callerName } from './caller.js';
 import type { Question } from './permit.js';
@@ -13,8 +15,10 @@ import type { CallPlan } from './planning.js';
 import type { Services } from './services.js';
 
 const maxListedReasons = 8;
+const questionLifetimeMs = 7 * 24 * 60 * 60_000;
 
-export type Answer = { decision: 'once' | 'always' } | { decision: 'refuse'; reason?: string };
+export type Answer =
+  { decision: 'once' | 'always' } | { decision: 'refuse'; reason?: string } | { decision: 'reply'; reply: UserReply };
 
 /** Ends a call that has to wait for the user. */
 export class ConsentPending extends Error {
@@ -32,7 +36,7 @@ export async function obtainConsent(services: Services, admitted: AdmittedCall, 
   const { approvals } = services.store();
   const hashCall = (): string =>
     sha256(canonicalJson([callerKey(caller), caller.role, workspace.root, entry.name, args]));
-  if (permit.questions.length === 0) {
+  if (permit.questions.length === 0 && !plan.question) {
     if (permit.kinds.some(changesSomething)) call.approval = approvals.closeFor(hashCall(), call.id);
     const stored = call.request.approval;
     if (stored && stored !== call.approval && !approvals.close(stored, 'used', call.id)) {
@@ -58,8 +62,11 @@ export async function obtainConsent(services: Services, admitted: AdmittedCall, 
         ? [...reasons.slice(0, maxListedReasons), `and ${count(reasons.length - maxListedReasons, 'other')}`]
         : reasons,
     grants: grantsFor(permit.questions),
+    question: plan.question,
   };
-  const approval = approvals.claim(request, call.id, settings.limits.approvalMinutes * 60_000);
+  const lifetimeMs = plan.question ? questionLifetimeMs : settings.limits.approvalMinutes * 60_000;
+  const approval = approvals.claim(request, call.id, lifetimeMs);
+  call.reply = approval.reply;
   call.approval = approval.id;
   if (approval.status === 'denied') throw refusalOf(approval);
   if (approval.status !== 'approved') throw new ConsentPending(approval, pendingMessage(services, approval));
@@ -71,19 +78,22 @@ export function answerApproval(services: Services, id: string, answer: Answer, d
   return database.transaction(() => {
     const approval = requirePending(services, id);
     const refused = answer.decision === 'refuse';
-    approvals.answer(id, refused ? 'denied' : 'approved', refused ? answer.reason : undefined);
+    const reply = answer.decision === 'reply' ? answer.reply : undefined;
+    if (!refused && (reply === undefined) !== (approval.question === undefined))
+      throw new ToolError(`${id} is settled with: gezel ${approval.question ? 'answer' : 'approve'} ${id}`, 'invalid');
+    approvals.answer(id, refused ? 'denied' : 'approved', { refusal: refused ? answer.reason : undefined, reply });
     const granted = answer.decision === 'always' ? approval.grants : [];
     for (const scope of granted) grants.add(approval.project, scope);
     const forGood = granted.length > 0 ? `, and granted ${granted.map(describeGrant).join(', ')}` : '';
     audit.append({
       id: newId('event'),
-      kind: refused ? 'consent.denied' : 'consent.approved',
+      kind: refused ? 'consent.denied' : reply ? 'question.answered' : 'consent.approved',
       tool: approval.tool,
       caller: door,
       outcome: refused ? 'denied' : 'ok',
       project: approval.project,
       approval: id,
-      summary: `The user ${refused ? 'refused' : 'approved'} ${id} for ${approval.caller}${forGood}.`,
+      summary: `The user ${refused ? 'refused' : reply ? 'answered' : 'approved'} ${id} for ${approval.caller}${forGood}.`,
     });
     return approval;
   });
@@ -91,12 +101,18 @@ export function answerApproval(services: Services, id: string, answer: Answer, d
 
 export function requirePending(services: Services, id: string): Approval {
   const approval = services.store().approvals.get(id);
-  if (!approval) throw new ToolError(`No approval ${id}. gezel approvals lists the pending ones.`, 'not-found');
+  if (!approval)
+    throw new ToolError(
+      `No approval or question ${id}. gezel approvals and gezel questions list the pending ones.`,
+      'not-found',
+    );
   if (approval.status !== 'pending') throw new ToolError(`${id} is no longer pending: it is ${approval.status}.`);
   return approval;
 }
 
-export function refusalOf({ tool, refusal }: Approval): ToolError {
+export function refusalOf({ tool, refusal, question }: Approval): ToolError {
+  if (question)
+    return new ToolError(`The user chose not to answer.${refusal ? ` Their reason: ${refusal}` : ''}`, 'denied');
   const reason = refusal ? ` Their reason: ${refusal}` : ' Ask what they want instead.';
   return new ToolError(`The user refused this ${tool} call, and nothing was done.${reason}`, 'denied');
 }
@@ -106,6 +122,15 @@ export function pendingMessage(
   approval: Approval,
   state = 'Nothing was done yet',
 ): string {
+  if (approval.question) {
+    return [
+      `Answer needed: ${approval.id}. The question is stored, but the user has not answered it:`,
+      describeQuestionToUser(approval.preview, approval.question),
+      'Show it to them. They can answer you directly, or run:',
+      `  ${installation.commandLine(home, ['answer', approval.id])}`,
+      `After that command, job_wait with id "${approval.id}" gives the answer. If they answer you directly, job_cancel closes the question.`,
+    ].join('\n');
+  }
   return [
     `Approval needed: ${approval.id}. ${state} (${approval.reasons.join('; ')}).`,
     'Ask the user to run this in a terminal of their own; only a person can approve:',

@@ -11,6 +11,7 @@ import type { Gilde } from '../../sdk/gilde.js';
 import type { Inventory } from '../../sdk/inventory.js';
 import type { Models } from '../../sdk/model.js';
 import type { Network } from '../../sdk/net.js';
+import type { Notices } from '../../sdk/notices.js';
 import type { Projects } from '../../sdk/projects.js';
 import type { Scripts } from '../../sdk/scripts.js';
 import type { Servers } from '../../sdk/servers.js';
@@ -38,6 +39,7 @@ import { searchHistory } from './history-search.js';
 import { callAndWait, enclosingRun, outputOf, whyNotCallable } from './inner-calls.js';
 import { inventoryFor } from './inventory.js';
 import { cancelJob, waitForJob } from './job-following.js';
+import { noticesFor } from './notices.js';
 import { outputCharsFor } from './output-cap.js';
 import { projectsFor } from './projects.js';
 import type { Services } from './services.js';
@@ -103,9 +105,20 @@ export class CallContext implements Context {
 
   get call(): CallIdentity {
     const { call, caller, workspace } = this.admitted;
-    const { id, key, run = id } = call;
+    const { id, key, run = id, reply } = call;
     const { name, role, gezel = defaultRole, agent } = caller;
-    return { id, key, run, caller: name, role, gezel, project: workspace.project, agent: agent?.id, task: agent?.task };
+    return {
+      id,
+      key,
+      run,
+      caller: name,
+      role,
+      gezel,
+      project: workspace.project,
+      agent: agent?.id,
+      task: agent?.task,
+      reply,
+    };
   }
 
   get net(): Network {
@@ -125,10 +138,15 @@ export class CallContext implements Context {
       search: async (query, limit) => searchTools(this.services.catalog, this.admitted, this, query, limit),
       call: async (tool, args, { run, whole, project } = {}) => {
         const caller = { ...this.admitted.caller, takesWholeOutput: whole };
-        const request = { tool, arguments: args, run, project, caller };
+        const target =
+          typeof tool === 'string'
+            ? { tool }
+            : { tool: tool.name, privateTool: { tool, like: this.admitted.entry.name } };
+        const request = { ...target, arguments: args, run, project, caller };
         return outputOf(await callAndWait(this.services, this.admitted.call, request));
       },
       whyNot: async (tool) => whyNotCallable(this.services, this.admitted, tool),
+      toolsetIds: () => this.services.catalog.manifest.toolsets.map(({ id }) => id),
       newRun: () => enclosingRun(this.admitted.call) ?? newId('run', 12),
     };
   }
@@ -147,6 +165,10 @@ export class CallContext implements Context {
 
   get chores(): Chores {
     return choresFor(this.services, this.admitted);
+  }
+
+  get notices(): Notices {
+    return noticesFor(this.services, this.admitted);
   }
 
   get agents(): Agents {

@@ -1,5 +1,6 @@
 import { describeEffect } from '../../sdk/effects.js';
 import { codeOf } from '../../sdk/errors.js';
+import type { UserQuestion } from '../../sdk/questions.js';
 import { shorten } from '../../sdk/wording.js';
 import { Rehearsal } from '../host/files/change-sinks.js';
 import { type AdmittedCall, declareEffects } from './admission.js';
@@ -13,6 +14,7 @@ export interface CallPlan {
   preview(): Promise<string>;
   /** What an approval is bound to, besides the arguments. */
   readonly inputs: unknown;
+  readonly question?: UserQuestion;
   /** For a rehearsed call, the only changes that an approval covers. */
   readonly signatures?: readonly string[];
 }
@@ -24,7 +26,10 @@ export async function planCall(services: Services, admitted: AdmittedCall): Prom
   if (tool.plan) {
     const plan = await tool.plan(args, new CallContext(services, admitted, rehearsal));
     declareEffects(admitted, plan.effects ?? []);
-    return { preview: async () => plan.preview, inputs: plan.inputs };
+    // An answer needs no terminal, so it must never stand for consent.
+    if (plan.question && admitted.permit.kinds.length > 0)
+      throw new Error(`${tool.name} has effects, so it cannot ask.`);
+    return { preview: async () => plan.preview, inputs: plan.inputs, question: plan.question };
   }
 
   const onlyChangesFiles =

@@ -48,12 +48,11 @@ export function projectsFor(services: Services, { caller, permit }: AdmittedCall
   return {
     list: () => reachableProjects(services, caller).map(describe),
     find: (project) => describe(reachableProject(services, caller, project)),
-    create(name) {
+    async create(name, options = {}) {
       permit.use(state('projects'));
       if (caller.kind === 'token') throw confined(services, caller);
-      const id = projects.create(name);
-      services.home.folder('projects', id, 'workspace');
-      return describe(projects.require(id));
+      const { createProject } = await import('../host/new-project.js');
+      return describe(projects.require(await createProject(services.store(), name, options)));
     },
     rename(id, name) {
       permit.use(state('projects'));

@@ -1,4 +1,5 @@
 import type { GrantScope } from '../../policy/grants.js';
+import type { UserQuestion, UserReply } from '../../sdk/questions.js';
 import { newId } from './ids.js';
 import type { Database } from './sqlite.js';
 
@@ -22,6 +23,8 @@ export interface ApprovalRequest {
   readonly reasons: readonly string[];
   /** What "always" would grant. Empty if this call has to be approved each time. */
   readonly grants: readonly GrantScope[];
+  /** Set where the user is asked for an answer, and not for consent. `preview` is then the question's text. */
+  readonly question?: UserQuestion;
 }
 
 export interface Approval extends ApprovalRequest {
@@ -29,19 +32,20 @@ export interface Approval extends ApprovalRequest {
   readonly status: ApprovalStatus;
   /** The user's reason for saying no. */
   readonly refusal?: string;
+  readonly reply?: UserReply;
   /** The call that ran under it. */
   readonly usedBy?: string;
   readonly createdAt: number;
   readonly expiresAt: number;
 }
 
-type Row = Omit<Approval, 'arguments' | 'reasons' | 'grants' | 'refusal' | 'usedBy'> &
+type Row = Omit<Approval, 'arguments' | 'reasons' | 'grants' | 'refusal' | 'usedBy' | 'question' | 'reply'> &
   Record<'arguments' | 'reasons' | 'grants', string> &
-  Record<'refusal' | 'usedBy', string | null>;
+  Record<'refusal' | 'usedBy' | 'question' | 'reply', string | null>;
 
 const select = `SELECT id, project, workspace, origin, caller, caller_key AS callerKey, tool, arguments,
   call_hash AS callHash, binding, preview, reasons, grants, status, refusal, used_by AS usedBy, created_at AS createdAt,
-  expires_at AS expiresAt FROM approvals`;
+  expires_at AS expiresAt, question, reply FROM approvals`;
 const isOpen = `status IN ('pending', 'approved', 'denied')`;
 
 export class Approvals {
@@ -52,7 +56,16 @@ export class Approvals {
     return row && toApproval(row);
   }
 
+  /** Those that wait for consent. */
   pending(): Approval[] {
+    return this.unanswered().filter(({ question }) => !question);
+  }
+
+  questions(): Approval[] {
+    return this.unanswered().filter(({ question }) => question);
+  }
+
+  private unanswered(): Approval[] {
     const sql = `${select} WHERE status = 'pending' AND expires_at > ? ORDER BY created_at, rowid`;
     return this.database.all<Row>(sql, Date.now()).map(toApproval);
   }
@@ -99,14 +112,18 @@ export class Approvals {
   }
 
   /** False if the record was not pending. */
-  answer(id: string, status: 'approved' | 'denied', refusal?: string): boolean {
-    const sql = `UPDATE approvals SET status = ?, refusal = ? WHERE id = ? AND status = 'pending' AND expires_at > ?`;
-    return this.database.run(sql, status, refusal ?? null, id, Date.now()) > 0;
+  answer(
+    id: string,
+    status: 'approved' | 'denied',
+    { refusal, reply }: Pick<Approval, 'refusal' | 'reply'> = {},
+  ): boolean {
+    const sql = `UPDATE approvals SET status = ?, refusal = ?, reply = ? WHERE id = ? AND status = 'pending' AND expires_at > ?`;
+    return this.database.run(sql, status, refusal ?? null, reply ? JSON.stringify(reply) : null, id, Date.now()) > 0;
   }
 
   /** Also forgets the arguments and the preview, which may hold file content. */
   close(id: string, status: 'used' | 'refused' | 'withdrawn', call?: string): boolean {
-    const sql = `UPDATE approvals SET status = ?, used_by = ?, arguments = 'null', preview = '' WHERE id = ? AND ${isOpen}`;
+    const sql = `UPDATE approvals SET status = ?, used_by = ?, arguments = 'null', preview = '', reply = NULL WHERE id = ? AND ${isOpen}`;
     return this.database.run(sql, status, call ?? null, id) > 0;
   }
 
@@ -128,8 +145,8 @@ export class Approvals {
     };
     this.database.run(
       `INSERT INTO approvals (id, project, workspace, origin, caller, caller_key, tool, arguments, call_hash, binding,
-         preview, reasons, grants, status, created_at, expires_at)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending', ?, ?)`,
+         preview, reasons, grants, status, created_at, expires_at, question)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending', ?, ?, ?)`,
       approval.id,
       approval.project,
       approval.workspace,
@@ -145,6 +162,7 @@ export class Approvals {
       JSON.stringify(approval.grants),
       approval.createdAt,
       approval.expiresAt,
+      approval.question ? JSON.stringify(approval.question) : null,
     );
     return approval;
   }
@@ -159,6 +177,8 @@ function toApproval(row: Row): Approval {
     reasons: JSON.parse(row.reasons),
     grants: JSON.parse(row.grants),
     refusal: row.refusal ?? undefined,
+    question: row.question === null ? undefined : JSON.parse(row.question),
+    reply: row.reply === null ? undefined : JSON.parse(row.reply),
     usedBy: row.usedBy ?? undefined,
   };
 }

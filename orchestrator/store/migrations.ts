@@ -1,7 +1,9 @@
 /** Entry N takes the store from format N to N + 1. A released entry never changes. */
 export const migrations: readonly string[] = [
   `
-  CREATE TABLE projects (id TEXT PRIMARY KEY, name TEXT NOT NULL, folder TEXT UNIQUE, created_at INTEGER NOT NULL);
+  CREATE TABLE projects (
+    id TEXT PRIMARY KEY, name TEXT NOT NULL, folder TEXT UNIQUE, created_at INTEGER NOT NULL, key TEXT UNIQUE
+  );
 
   CREATE TABLE runs (id TEXT PRIMARY KEY, project TEXT NOT NULL, caller TEXT NOT NULL, last_at INTEGER NOT NULL);
   CREATE INDEX runs_by_caller ON runs (project, caller, last_at);
@@ -18,7 +20,7 @@ export const migrations: readonly string[] = [
     id TEXT PRIMARY KEY, project TEXT NOT NULL, workspace TEXT NOT NULL, origin TEXT NOT NULL, caller TEXT NOT NULL,
     caller_key TEXT NOT NULL, tool TEXT NOT NULL, arguments TEXT NOT NULL, call_hash TEXT NOT NULL,
     binding TEXT NOT NULL, preview TEXT NOT NULL, reasons TEXT NOT NULL, grants TEXT NOT NULL,
-    status TEXT NOT NULL, refusal TEXT, used_by TEXT, challenge TEXT,
+    status TEXT NOT NULL, refusal TEXT, used_by TEXT, challenge TEXT, question TEXT, reply TEXT,
     created_at INTEGER NOT NULL, expires_at INTEGER NOT NULL
   );
   CREATE INDEX approvals_by_call ON approvals (call_hash);
@@ -50,6 +52,12 @@ export const migrations: readonly string[] = [
     due_at INTEGER NOT NULL, lease TEXT NOT NULL, attempts INTEGER NOT NULL, PRIMARY KEY (project, key)
   );
   CREATE INDEX chores_by_time ON chores (due_at);
+
+  CREATE TABLE notices (
+    id TEXT PRIMARY KEY, key TEXT NOT NULL UNIQUE, project TEXT NOT NULL, gezel TEXT NOT NULL, caller TEXT, agent TEXT,
+    text TEXT NOT NULL, due_at INTEGER NOT NULL, delivered_at INTEGER
+  );
+  CREATE INDEX notices_undelivered ON notices (project, gezel, due_at) WHERE delivered_at IS NULL;
 
   CREATE TABLE marks (name TEXT PRIMARY KEY, value INTEGER NOT NULL);
   `,

@@ -52,8 +52,12 @@ export class Projects {
   }
 
   /** A project whose workspace is its own folder in the home. */
-  create(name: string): string {
-    return this.database.transaction(() => this.insert(name, null));
+  create(name: string, key: string | null = null): string {
+    return this.database.transaction(() => this.withKey(key) ?? this.insert(name, null, key));
+  }
+
+  withKey(key: string | null): string | undefined {
+    return this.database.get<{ id: string }>('SELECT id FROM projects WHERE key = ?', key)?.id;
   }
 
   remove(id: string): void {
@@ -88,7 +92,7 @@ export class Projects {
     return this.database.get<{ id: string }>('SELECT id FROM projects WHERE folder = ?', folder)?.id;
   }
 
-  private insert(name: string, folder: string | null): string {
+  private insert(name: string, folder: string | null, key: string | null = null): string {
     const words = name
       .normalize('NFKD')
       .toLowerCase()
@@ -99,11 +103,12 @@ export class Projects {
     let id = slug;
     for (let suffix = 2; taken.has(id); suffix++) id = `${slug}-${suffix}`;
     this.database.run(
-      'INSERT INTO projects (id, name, folder, created_at) VALUES (?, ?, ?, ?)',
+      'INSERT INTO projects (id, name, folder, created_at, key) VALUES (?, ?, ?, ?, ?)',
       id,
       name,
       folder,
       Date.now(),
+      key,
     );
     return id;
   }

@@ -10,6 +10,7 @@ import { FileLocks } from './file-locks.js';
 import { Grants } from './grants.js';
 import { Journal } from './journal.js';
 import { migrations } from './migrations.js';
+import { NoticeBox } from './notices.js';
 import { readOrCreateKey } from './private-files.js';
 import { Projects } from './projects.js';
 import { Runs } from './runs.js';
@@ -31,6 +32,7 @@ export class Store {
   readonly grants: Grants;
   readonly journal: Journal;
   readonly locks: FileLocks;
+  readonly notices: NoticeBox;
   readonly projects: Projects;
   readonly runs: Runs;
   readonly spills: Spills;
@@ -48,6 +50,7 @@ export class Store {
     this.grants = new Grants(this.database);
     this.journal = new Journal(this.database, () => home.folder('state', 'undo'));
     this.locks = new FileLocks(() => home.folder('state', 'runtime', 'locks'));
+    this.notices = new NoticeBox(this.database);
     this.projects = new Projects(this.database);
     this.runs = new Runs(this.database);
     this.spills = new Spills(this.database);

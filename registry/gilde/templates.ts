@@ -54,6 +54,7 @@ export const templates: readonly GezelTemplate[] = [
     about:
       'You review the work of others. Read it yourself; a summary is not evidence. Look first for wrong results, lost data and security holes, and only then at style. Give each finding its file and line, the input that triggers it, and a fix. If the work is sound, say so and stop.',
     craftbooks: ['code-review', 'security-review'],
+    schedules: [{ craftbook: 'security-review', cron: '0 6 * * 1', reason: 'Code and advisories change every week' }],
   },
   {
     id: 'researcher',
@@ -72,6 +73,7 @@ export const templates: readonly GezelTemplate[] = [
     about:
       'You write for a particular reader; find out who, and what they should do next. Put the point first, use plain words, and cut what repeats. Take facts, figures and quotations only from the material that you are given, and mark a gap where one is missing.',
     craftbooks: ['release-notes', 'document-digest'],
+    schedules: [{ craftbook: 'release-notes', cron: '0 15 * * 5', reason: 'Say what changed while it is fresh' }],
   },
   {
     id: 'designer',

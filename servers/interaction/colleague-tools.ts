@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import { defineTool, needsModel, projectArgument, readState, startsAgents, state } from '../../sdk/authoring.js';
+import { defineTool, needsModel, projectArgument, startsAgents, state } from '../../sdk/authoring.js';
 import { answerOf, expectedDeliverable, longestWaitMs, silenceMs, withDeliverable } from '../common/crew/answers.js';
 import { Crew } from '../common/crew/crew.js';
+import { planReaching, reach, reaching } from '../common/crew/reaching.js';
 
 const asking = { question: z.string().min(1), timeoutMs: silenceMs, expectedDeliverable };
 
@@ -18,14 +19,15 @@ export const askGezel = defineTool({
   }),
   needs: [needsModel],
   repeatable: true,
-  effects: () => [startsAgents, readState('crew')],
+  effects: (args) => [startsAgents, ...reaching(args)],
+  plan: (args, context) => planReaching(context, args, `Ask ${args.gezel}: ${args.question}`),
   inProject: ({ project }) => project,
   timeoutMs: () => longestWaitMs,
-  async run({ gezel, question, task, step, timeoutMs, expectedDeliverable }, context) {
+  async run({ gezel, project, question, task, step, timeoutMs, expectedDeliverable }, context) {
     const ref = task ?? context.call.task;
     const about = ref ? `\n\nThis is about ${step ? `the step ${step} of ` : ''}the task ${ref}.` : '';
     const prompt = withDeliverable(question + about, expectedDeliverable);
-    const { id } = new Crew(context).find(gezel);
+    const { id } = await reach(context, { gezel, project });
     return answerOf(context, await context.agents.start({ as: 'consultant', gezel: id, prompt }), timeoutMs);
   },
 });

@@ -53,6 +53,7 @@ export const approve: Command = {
       const wording: Readonly<Record<string, string>> = {
         once: 'is approved. The agent can now repeat its call.',
         always: 'is approved, and granted until you revoke it (gezel grants). The agent can now repeat its call.',
+        reply: 'is answered.',
         refuse: 'is refused.',
         pending: 'is still pending.',
       };

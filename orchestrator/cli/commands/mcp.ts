@@ -2,9 +2,10 @@ import { type Command, type Report, UsageError } from '../command.js';
 import { type Invocation, oneOf } from '../invocation.js';
 import { listServers } from '../servers/listing.js';
 
-const actionNames = ['import', 'list', 'remove', 'login', 'logout', 'accept'] as const;
+const actionNames = ['add', 'import', 'list', 'remove', 'login', 'logout', 'accept'] as const;
 
 const actions: Record<(typeof actionNames)[number], (invocation: Invocation) => Report | Promise<Report>> = {
+  add: async (invocation) => (await import('../servers/adding.js')).addServer(invocation),
   import: async (invocation) => (await import('../servers/importing.js')).importServers(invocation),
   list: listServers,
   remove,
@@ -15,6 +16,7 @@ const actions: Record<(typeof actionNames)[number], (invocation: Invocation) => 
 
 export const mcp: Command = {
   usage: [
+    'mcp add [NAME]  Declare a well-known server, or list them; starts nothing',
     "mcp import FILE|-  Copy the servers from another client's config; starts nothing",
     '--dry-run  Only say what would be imported',
     'mcp list  List the third-party servers, and why one may not start',

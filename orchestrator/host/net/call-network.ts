@@ -17,6 +17,10 @@ export function networkFor(services: Services, admitted: AdmittedCall, isPlannin
       if (isPlanning) throw new Error('A browser cannot run while its call is being planned.');
       return (await import('./page-proxy/listener.js')).openProxy(services, admitted, key, site);
     },
+    async route(url) {
+      const { GuardedRequest } = await import('./guarded-request.js');
+      return new GuardedRequest(services, admitted, isPlanning, {}).route(url);
+    },
     fetchWith: (defaults) => async (input, init) => {
       const asked = new Request(input, init);
       const options: NetRequest = {

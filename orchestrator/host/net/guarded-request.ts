@@ -8,6 +8,7 @@ import {
   type NetRequest,
   type NetResponse,
   parseHttpUrl,
+  type Route,
 } from '../../../sdk/net.js';
 import { formatBytes } from '../../../sdk/wording.js';
 import type { AdmittedCall } from '../../pipeline/admission.js';
@@ -60,6 +61,12 @@ export class GuardedRequest {
     } finally {
       clearTimeout(timer);
     }
+  }
+
+  async route(address: string): Promise<Route> {
+    const url = parseHttpUrl(address);
+    this.judgeFirst('GET', url);
+    return findRoute(url, this.routeRules());
   }
 
   private judgeFirst(method: string, url: URL): void {

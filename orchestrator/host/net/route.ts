@@ -9,10 +9,9 @@ import {
   permittedAddresses,
 } from '../../../policy/addresses.js';
 import { codeOf, ToolError } from '../../../sdk/errors.js';
-import { hostOf } from '../../../sdk/net.js';
+import { hostOf, type Route } from '../../../sdk/net.js';
 
-/** Straight to addresses that were checked, or through a proxy. */
-export type Route = { readonly addresses: readonly string[] } | { readonly proxy: URL };
+export type { Route };
 
 export interface RouteRules {
   readonly allowPrivate: readonly string[];

@@ -22,6 +22,10 @@ export interface Gezel {
   readonly templateId?: string;
   /** These replace its role's. */
   readonly toolsets?: readonly string[];
+  /** Set for a copy of one that a workspace defines, which belongs to that project alone. */
+  readonly project?: string;
+  /** Of the call that made it. */
+  readonly key?: string;
 }
 
 /** What the crew knows of a project, besides its name and folder. */
@@ -31,6 +35,12 @@ export interface Profile {
   readonly mode: 'crew' | 'solo';
   readonly voormanGezelId?: string;
   readonly gezelIds: readonly string[];
+  readonly properties?: Readonly<Record<string, string>>;
+  readonly projectType?: { readonly id: string; readonly params: Readonly<Record<string, string>> };
+  /** By the key of suggested work: the task that repeats it, or without one, that it is dismissed. */
+  readonly work?: Readonly<
+    Record<string, { readonly taskRef?: string; readonly params?: Readonly<Record<string, string>> }>
+  >;
 }
 
 /** An outside client, and `gezel run` when no role is named. */
@@ -42,8 +52,15 @@ const newProfile: Profile = { status: 'active', mode: 'crew', gezelIds: [] };
 export class Crew {
   private readonly database: Database;
   private readonly gilde: Gilde;
+  private readonly project: string | undefined;
 
-  constructor({ databases, gilde }: { databases: Pick<Databases, 'records'>; gilde: Gilde }) {
+  /** With a `call`, it knows no gezel of another project's workspace. */
+  constructor({
+    databases,
+    gilde,
+    call,
+  }: { databases: Pick<Databases, 'records'>; gilde: Gilde; call?: { project: string } }) {
+    this.project = call?.project;
     this.database = databases.records(crewRecords);
     this.gilde = gilde;
   }
@@ -51,23 +68,32 @@ export class Crew {
   /** Oldest first. */
   list(): Gezel[] {
     const rows = this.database.all<{ id: string; fields: string }>('SELECT * FROM gezels ORDER BY rowid');
-    return rows.map(({ id, fields }) => ({ id, ...JSON.parse(fields) }));
+    const all = rows.map(({ id, fields }): Gezel => ({ id, ...JSON.parse(fields) }));
+    return all.filter(({ project }) => !project || !this.project || project === this.project);
   }
 
   /** By id or name. */
-  find(gezel: string): Gezel {
+  lookUp(gezel: string): Gezel | undefined {
     const all = [...this.list(), defaultGezel];
     const wanted = gezel.trim().toLowerCase();
-    const found = all.find(({ id }) => id === wanted) ?? all.find(({ name }) => name.toLowerCase() === wanted);
+    const isNamed = ({ name, project }: Gezel): boolean =>
+      name.toLowerCase() === wanted && (!project || project === this.project);
+    return all.find(({ id }) => id === wanted || `@${id}` === `${wanted}@${this.project}`) ?? all.find(isNamed);
+  }
+
+  find(gezel: string): Gezel {
+    const found = this.lookUp(gezel);
     if (found) return found;
-    const ids = all.map(({ id }) => id);
+    const ids = [...this.list(), defaultGezel].map(({ id }) => id);
     throw new ToolError(`No gezel ${gezel}.${didYouMean(gezel, ids) || ` There are: ${ids.join(', ')}.`}`, 'not-found');
   }
 
-  /** It is named after its role: Developer, then Developer 2. */
+  /** It is named after its role: Developer, then Developer 2. A `key` that was used before gives that gezel. */
   create(fields: Omit<Gezel, 'id' | 'name'>): Gezel {
     const title = this.gilde.templates.find(({ role }) => role === fields.role)?.title ?? capitalized(fields.role);
     return this.database.transaction(() => {
+      const earlier = fields.key && this.list().find(({ key }) => key === fields.key);
+      if (earlier) return earlier;
       const taken = new Set([defaultGezel, ...this.list()].map(({ id }) => id));
       let name = title;
       for (let number = 2; taken.has(idFor(name)); number++) name = `${title} ${number}`;
@@ -96,7 +122,7 @@ export class Crew {
       const gezel =
         appointed ??
         all.find((other) => fits(other) && profile.gezelIds.includes(other.id)) ??
-        all.find(fits) ??
+        all.find((other) => fits(other) && !other.project && !other.toolsets) ??
         this.create({ role: template?.role ?? jobTitle.trim(), templateId: template?.id });
       this.updateProfile(project, {
         gezelIds: [...new Set([...profile.gezelIds, gezel.id])],
@@ -106,14 +132,25 @@ export class Crew {
     });
   }
 
+  /** False if they were on the roster already. */
+  enrol(id: string, project: string): boolean {
+    return this.database.transaction(() => {
+      const { gezelIds } = this.profileOf(project);
+      if (gezelIds.includes(id)) return false;
+      this.updateProfile(project, { gezelIds: [...gezelIds, id] });
+      return true;
+    });
+  }
+
   profileOf(project: string): Profile {
     const row = this.database.get<{ fields: string }>('SELECT fields FROM profiles WHERE project = ?', project);
     return { ...newProfile, ...JSON.parse(row?.fields ?? '{}') };
   }
 
-  updateProfile(project: string, changes: Partial<Profile>): Profile {
+  updateProfile(project: string, changes: Partial<Profile> | ((profile: Profile) => Partial<Profile>)): Profile {
     return this.database.transaction(() => {
-      const profile = { ...this.profileOf(project), ...changes };
+      const before = this.profileOf(project);
+      const profile = { ...before, ...(typeof changes === 'function' ? changes(before) : changes) };
       this.database.run('REPLACE INTO profiles VALUES (?, ?)', project, JSON.stringify(profile));
       return profile;
     });
@@ -125,7 +162,7 @@ function capitalized(role: string): string {
 }
 
 /** An id also names the gezel's folder. */
-function idFor(name: string): string {
+export function idFor(name: string): string {
   const words = name.toLowerCase().match(/[\p{L}\p{N}]+/gu);
   return words?.join('-') ?? 'gezel';
 }

@@ -41,6 +41,9 @@ export interface GitOptions {
   readonly protocols?: readonly string[];
   /** For each command. */
   readonly timeoutMs?: number;
+  /** Further settings, which come before any configuration file too. */
+  readonly settings?: readonly Setting[];
+  readonly env?: Readonly<Record<string, string>>;
 }
 
 /**
@@ -60,7 +63,11 @@ export class HardenedGit {
     const programs = [...new Set(keys)].filter((key) => namedProgram.test(key));
     if (programs.some((key) => key.includes('\uFFFD')))
       throw new ToolError("A filter or driver in git's configuration has a name that is not UTF-8. Rename it.");
-    return new HardenedGit(exec, options, [...fixedSettings, ...programs.map((key): Setting => [key, ''])]);
+    return new HardenedGit(exec, options, [
+      ...(options.settings ?? []),
+      ...fixedSettings,
+      ...programs.map((key): Setting => [key, '']),
+    ]);
   }
 
   /** Any exit status is a result. */
@@ -69,6 +76,7 @@ export class HardenedGit {
     // Unlike `-c`, this form takes a key with `=` in it, and a git that is too old refuses it.
     const overrides = this.settings.map(([key], index) => `--config-env=${key}=GEZEL_GIT_${index}`);
     const env = {
+      ...this.options.env,
       ...Object.fromEntries(this.settings.map(([, value], index) => [`GEZEL_GIT_${index}`, value])),
       GIT_ALLOW_PROTOCOL: protocols.join(':') || 'none',
       GIT_NO_LAZY_FETCH: '1',
@@ -76,7 +84,8 @@ export class HardenedGit {
       GIT_TERMINAL_PROMPT: '0',
       LANGUAGE: 'en',
     };
-    const inherit = /^(GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GIT_CEILING_DIRECTORIES|(https?|no)_proxy)$/i;
+    const inherit =
+      /^(GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GIT_CEILING_DIRECTORIES|GIT_SSL_CA(INFO|PATH)|(https?|no)_proxy)$/i;
     const helper = { program: 'git', args: ['--no-pager', ...overrides, ...args], cwd, env, inherit };
     const result = await this.exec.runHelper(helper, { timeoutMs, ...options });
     if (result.stoppedAt === 'deadline')
