@@ -17,8 +17,9 @@ export const entryName = 'gezel';
 export class ClientConfig {
   /** It is then saved for its owner alone. */
   holdsToken = false;
-  private readonly decoded: ReturnType<typeof decodeUnicode>;
-  private readonly document: TextDocument;
+  private decoded: ReturnType<typeof decodeUnicode>;
+  private document: TextDocument;
+  private isRestored = false;
   private config: ConfigValue;
   private edited: string;
 
@@ -35,7 +36,7 @@ export class ClientConfig {
   }
 
   get isChanged(): boolean {
-    return this.edited !== this.document.text;
+    return this.isRestored || this.edited !== this.document.text;
   }
 
   get(keys: Keys): unknown {
@@ -68,7 +69,10 @@ export class ClientConfig {
 
   /** Takes the text of a backup. */
   restoreFrom(backup: string): void {
-    this.replaceText(new TextDocument(decodeUnicode(readFileSync(backup)).text).text);
+    this.decoded = decodeUnicode(readFileSync(backup));
+    this.document = new TextDocument(this.decoded.text);
+    this.isRestored = true;
+    this.replaceText(this.document.text);
   }
 
   private replaceText(text: string): void {
@@ -80,7 +84,7 @@ export class ClientConfig {
   save(): string | undefined {
     const { path, document } = this;
     if (!this.isChanged) return undefined;
-    const { raw } = document.apply([{ start: 0, end: document.text.length, text: this.edited }]);
+    const { raw } = document.apply([changedSpan(document.text, this.edited)]);
     try {
       return write(path, this.decoded.encode(raw), this.holdsToken);
     } catch (error) {
@@ -104,6 +108,15 @@ export class ClientConfigs {
     const changed = [...this.opened.values()].filter(({ isChanged }) => isChanged);
     return new Map(changed.map((config) => [config.path, config.save()]));
   }
+}
+
+/** The lines outside it keep their own endings, in a file that mixes them. */
+function changedSpan(before: string, after: string): { start: number; end: number; text: string } {
+  const shorter = Math.min(before.length, after.length);
+  let [start, tail] = [0, 0];
+  while (start < shorter && before[start] === after[start]) start++;
+  while (tail < shorter - start && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return { start, end: before.length - tail, text: after.slice(start, after.length - tail) };
 }
 
 /** A config that is a link, as dotfile managers make them, stays one. */

@@ -92,8 +92,9 @@ export const disconnect: Command = {
     const { id, client, path } = targetOf(invocation);
     const configs = new ClientConfigs();
     const reversal = new Reversal(services, path, configs);
+    const config = configs.at(path);
     reversal.takeBack();
-    configs.at(path).set([client.section, entryName], undefined);
+    config.set([client.section, entryName], undefined);
     const backups = configs.save();
     await releaseServers(invocation, reversal);
     reversal.forget();

@@ -59,6 +59,7 @@ test.each([
   ['cursor', '.cursor/mcp.json', Buffer.from(`\ufeff${json}`)],
   ['cursor', '.cursor/mcp.json', Buffer.from(`\ufeff${json}`, 'utf16le')],
   ['codex', '.codex/config.toml', Buffer.from(toml)],
+  ['codex', '.codex/config.toml', Buffer.from(toml.replace('\n', '\r\n'))],
   ['codex', '.codex/config.toml', Buffer.from(toml.replaceAll('\n', '\r\n'))],
 ])('%s: a backup is made, and disconnect gives back the same bytes', async (client, file, original) => {
   const scratch = new Scratch();
