@@ -18,7 +18,7 @@ export function sections(file: string, ...headings: string[]): object[] {
     kind: 'contains',
     file,
     artifact: true,
-    pattern: `^#{1,3} +${heading}\\b.*\\s+(?!#{1,2} )\\S`,
+    pattern: `^#{1,3} +${heading}\\b.*[\\r\\n]\\s*(?!#{1,2} )\\S`,
     flags: 'im',
     label: `a heading "## ${heading}" with text under it`,
   }));
@@ -34,4 +34,7 @@ export function calledOneOf(...tools: string[]): object {
 }
 
 /** A command that exits with another status than 0 is a failed call, and does not count. */
-export const commandPassed = calledOneOf('run_shell', 'run_package_script', 'run_npx', 'run_nodejs_script');
+export const commandPassed = {
+  ...calledOneOf('run_shell', 'run_package_script', 'run_npx', 'run_nodejs_script'),
+  label: 'a test run through Gezel that passed',
+};

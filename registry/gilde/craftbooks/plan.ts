@@ -34,7 +34,7 @@ export const plan: BundledCraftbook = {
       suggestedRole: 'planner',
       prompt: paragraphs(
         'Give {{draftRef}} its steps, in order, with add_task_step. Each needs a prompt that a newcomer could work from, a suggestedRole, and a deliverable: the file that shows the step is done.',
-        'The draft begins with one step, implement. Give it a deliverable with set_step_deliverable, or drop it with craftbook_remove_step once yours are there. Put the riskiest step early.',
+        'Your first step takes the place of the empty one that the draft begins with. Put the riskiest step early.',
       ),
       gate: gate({ scripts: [standard('checkStepsHaveDeliverables')] }),
     },

@@ -11,8 +11,9 @@ const quotesAreSaved = { file: quotes, sniff: 'json-valid', artifact: true };
 
 /** The artifact cites, as [1], [2] and so on, only quotes that were collected. */
 function citesQuotes(file: string, least: number): object {
+  const label = `${least} or more citations such as [1], each the number of a quote`;
   const pattern = '(?:\\[|"n"\\s*:\\s*)(\\d{1,3})(?=\\]|\\s*[,}])';
-  return { kind: 'valuesSubsetOf', file, sourceFiles: [quotes], pattern, minMatches: least, artifact: true };
+  return { kind: 'valuesSubsetOf', file, sourceFiles: [quotes], pattern, minMatches: least, label, artifact: true };
 }
 
 const numbered = {
@@ -75,6 +76,7 @@ export const researchReport: BundledCraftbook = {
             kind: 'valuesSubsetOf',
             file: report,
             sourceFiles: [quotes],
+            label: 'only URLs that were quoted from',
             pattern: 'https?://[^\\s"<>()\\]`]*[\\w=]',
             artifact: true,
           },
@@ -180,11 +182,19 @@ export const releaseNotes: BundledCraftbook = {
             kind: 'valuesSubsetOf',
             file: notes,
             sourceFiles: [commits],
+            label: 'only commits of the list',
             pattern: commit,
             minMatches: 1,
             artifact: true,
           },
-          { kind: 'valuesSubsetOf', file: commits, sourceFiles: [notes], pattern: commit, artifact: true },
+          {
+            kind: 'valuesSubsetOf',
+            file: commits,
+            sourceFiles: [notes],
+            label: 'each of these commits is named in the release notes',
+            pattern: commit,
+            artifact: true,
+          },
         ],
       }),
       terminal: true,

@@ -9,9 +9,10 @@ const label = z.string().optional();
 const flags = z.string().optional();
 const flag = z.boolean().optional();
 const minRows = amount.optional();
+const claim = z.looseObject({ pattern: z.string(), label });
 
 function check<Kind extends string, Fields extends z.ZodRawShape>(kind: Kind, fields: Fields) {
-  return z.looseObject({ kind: z.literal(kind), ...fields, artifact: flag });
+  return z.looseObject({ kind: z.literal(kind), ...fields, artifact: flag, label });
 }
 
 /** What a gate tests without a script. With `artifact`, the files are artifacts and not the workspace's. */
@@ -21,9 +22,9 @@ export const checkSchema = z.discriminatedUnion('kind', [
   check('fileCount', { ext: texts, min: amount, dir: z.string().optional(), verifyImageBytes: flag }),
   check('cssMinBytes', { file: file.optional(), bytes: amount }),
   check('sniff', { file, sniff: sniffSchema }),
-  check('contains', { file, pattern: z.string(), flags, label }),
-  check('notContains', { file, pattern: z.string(), flags, label }),
-  check('jsonPathEquals', { file, path: z.string(), value: z.unknown(), label }),
+  check('contains', { file, pattern: z.string(), flags }),
+  check('notContains', { file, pattern: z.string(), flags }),
+  check('jsonPathEquals', { file, path: z.string(), value: z.unknown() }),
   check('jsParses', { file: file.optional() }),
   check('htmlLint', { file }),
   check('esmImports', { file }),
@@ -62,7 +63,7 @@ export const checkSchema = z.discriminatedUnion('kind', [
   check('unsupportedClaims', {
     file,
     sourceFiles: texts,
-    patterns: z.array(z.looseObject({ pattern: z.string(), label })),
+    patterns: z.array(z.union([claim, z.string().transform((pattern): z.output<typeof claim> => ({ pattern }))])),
     flags,
     maxViolations: amount.optional(),
   }),
@@ -81,7 +82,6 @@ export const checkSchema = z.discriminatedUnion('kind', [
     requireEvidence: flag,
     advisory: flag,
     timeoutMs: amount.optional(),
-    label,
   }),
   check('researchEvidence', {
     tools: texts,

@@ -11,13 +11,13 @@ export const largestBook = 1024 * 1024;
 
 /** The text's own opening decides. JSON may have comments, also before its first brace. */
 export function formOf(text: string): Form {
-  return /^\s*(\{|\/[/*])/.test(text) ? 'json' : 'markdown';
+  return /^\s*(\{|\/[/*])/.test(withoutWrapping(text)) ? 'json' : 'markdown';
 }
 
 /** Either form. Throws every problem with its place. */
 export async function parseCraftbook(text: string): Promise<Craftbook> {
   requireBookSize(Buffer.byteLength(text));
-  const content = text.replace(/^\ufeff/, '');
+  const content = withoutWrapping(text);
   return toCraftbook(formOf(content) === 'json' ? readJson(content) : (await markdown()).readMarkdown(content));
 }
 
@@ -29,6 +29,13 @@ export async function formatCraftbook(book: Craftbook, form: Form): Promise<stri
 export function requireBookSize(bytes: number): void {
   if (bytes <= largestBook) return;
   throw new ToolError(`The craftbook has ${bytes} bytes, and the most is ${formatBytes(largestBook)}.`, 'invalid');
+}
+
+/** JSON that is copied from a chat often comes in its code fence. */
+function withoutWrapping(text: string): string {
+  const trimmed = text.trim();
+  const opening = trimmed.endsWith('```') ? trimmed.match(/^```(?:jsonc?)?[ \t]*(?=\r?\n\s*\{)/)?.[0] : undefined;
+  return opening ? trimmed.slice(opening.length, -3) : text.replace(/^\ufeff/, '');
 }
 
 function readJson(text: string): unknown {

@@ -68,7 +68,6 @@ function joinProse(field: unknown, prose: string): unknown {
   return typeof field === 'string' ? `${field}\n\n${prose}` : prose;
 }
 
-/** A field without a value counts as left out. */
 function readYaml(text: string, firstLine: number): Fields {
   const document = parseDocument(`${text}\n`, { prettyErrors: false, stringKeys: true });
   const [error] = document.errors;
@@ -85,13 +84,7 @@ function readYaml(text: string, firstLine: number): Fields {
   }
   if (typeof value !== 'object' || Array.isArray(value))
     fail(firstLine, 'this must be YAML fields, such as "name: Fix a bug".');
-  return Object.fromEntries(
-    Object.entries(Object(value)).filter(([key, field]) => field !== null || !isBare(text, key)),
-  );
-}
-
-function isBare(text: string, key: string): boolean {
-  return text.split('\n').some((line) => line.trimEnd() === `${key}:`);
+  return Object(value);
 }
 
 function fail(lineIndex: number, message: string): never {

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { count, didYouMean, nearestNames, shorten, ToolError } from '../../../sdk/authoring.js';
+import { type CraftbookDocument, documentSchema } from './schema.js';
 
 const mostShown = 8;
 
@@ -16,17 +17,28 @@ export function invalidBook(problems: readonly Problem[]): ToolError {
   return new ToolError(`The craftbook is invalid.${list}`, 'invalid');
 }
 
-export function placeOf(path: readonly PropertyKey[]): string {
+function placeOf(path: readonly PropertyKey[]): string {
   const parts = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`));
   return parts.join('').replace(/^\./, '') || 'The top level';
 }
 
-/** Words what the schema refused in `document`, with the nearest legal value where there is one. */
-export function shapeProblems(issues: readonly z.core.$ZodIssue[], document: unknown): Problem[] {
-  return issues.flatMap(narrow).map((issue) => ({
-    place: placeOf(issue.path),
-    message: describe(issue, valueAt(document, issue.path), valueAt(document, issue.path.slice(0, -1))),
-  }));
+/** Throws what the schema refuses, with the nearest legal value. A field that cannot be null but is counts as left out. */
+export function checkShape(document: unknown): CraftbookDocument {
+  const { data, error } = documentSchema.safeParse(document);
+  if (data) return data;
+  const issues = error.issues.flatMap(narrow);
+  const nulls = issues.filter(({ path }) => typeof path.at(-1) === 'string' && valueAt(document, path) === null);
+  if (nulls.length > 0) {
+    const copy = structuredClone(document);
+    for (const { path } of nulls) Reflect.set(Object(valueAt(copy, path.slice(0, -1))), String(path.at(-1)), undefined);
+    return checkShape(copy);
+  }
+  throw invalidBook(
+    issues.map((issue) => ({
+      place: placeOf(issue.path),
+      message: describe(issue, valueAt(document, issue.path), valueAt(document, issue.path.slice(0, -1))),
+    })),
+  );
 }
 
 /** Of a value that may take several forms, the faults of the form that it has. */
@@ -40,7 +52,8 @@ function describe(issue: z.core.$ZodIssue, value: unknown, parent: unknown): str
   const legal = legalValues(issue);
   const choices = legal ? ` Use one of: ${legal.join(', ')}.` : '';
   if (value === undefined) {
-    const [slip] = nearestNames(String(issue.path.at(-1)), Object.keys(Object(parent)), 1);
+    const written = Object.entries(Object(parent)).flatMap(([field, given]) => (given === undefined ? [] : field));
+    const [slip] = nearestNames(String(issue.path.at(-1)), written, 1);
     return `is missing.${slip ? ` Is "${slip}" a slip for it?` : ''}${choices}`;
   }
   const shown = shorten(JSON.stringify(value), 60);

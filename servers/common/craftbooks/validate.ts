@@ -1,6 +1,6 @@
 import { didYouMean, formatBytes } from '../../../sdk/authoring.js';
 import { expandDeliverable, kindProblem } from './deliverables.js';
-import { invalidBook, type Problem, shapeProblems } from './problems.js';
+import { checkShape, invalidBook, type Problem } from './problems.js';
 import { type Craftbook, documentSchema, type Hook, type ScriptUse, type Step, type WrittenStep } from './schema.js';
 import { freeStepId, gateOf, routesOf, scriptsOf, slugOf, stepHint } from './steps.js';
 
@@ -14,9 +14,7 @@ const largestScripts = 256 * 1024;
  * place. The document is left as it is, and a valid book comes back unchanged.
  */
 export function toCraftbook(document: unknown): Craftbook {
-  const parsed = documentSchema.safeParse(document);
-  if (!parsed.success) throw invalidBook(shapeProblems(parsed.error.issues, document));
-  const { steps, spawn, ...rest } = parsed.data;
+  const { steps, spawn, ...rest } = checkShape(document);
   const early = [...listProblems(steps, 'steps'), ...listProblems(spawn?.steps ?? [], 'spawn.steps')];
   if (early.length > 0) throw invalidBook(early);
 

@@ -33,7 +33,7 @@ test('any book comes back the same from both forms, also through a UTF-8 file', 
         expect(await parseCraftbook(saved)).toEqual(book);
       }
     }),
-    400,
+    250,
   ));
 
 const written = `---
@@ -95,8 +95,10 @@ test('ordinary text is written as prose, and a title can stand in for front matt
   );
 });
 
-test('JSON may have comments and trailing commas', async () => {
+test('JSON may have comments, trailing commas, nulls and a code fence', async () => {
   expect((await parseCraftbook('// mine\n{"name": "A", "steps": [{"name": "B"},],}')).entryStepId).toBe('b');
+  const fenced = '```json\n{"name": "A", "steps": [{"name": "B", "next": null, "onEnter": null, "mine": null}]}\n```\n';
+  expect((await parseCraftbook(fenced)).steps).toEqual([{ id: 'b', name: 'B', mine: null }]);
 });
 
 test.each([

@@ -63,6 +63,7 @@ test.each([
   [bookWith({}, { id: '../up' }), 'id: "../up" must be up to 100 letters'],
   [bookWith({}, { spawn: { overFile: 'a', steps: [{ name: 'One', next: 'finish' }] } }), 'spawn.steps[0] (one).next'],
   [{ name: 'A', steps: [] }, 'steps: must not be empty.'],
+  [{ name: null, steps: [{ name: 'A' }] }, /name: is missing.$/],
   [[], 'The top level: must be an object'],
 ])('names the place, the problem and the nearest legal value, case %#', (document, message) => {
   expect(() => toCraftbook(document)).toThrow(message);
