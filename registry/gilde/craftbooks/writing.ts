@@ -51,10 +51,7 @@ export const researchReport: BundledCraftbook = {
       ),
       advanceWhen: quotesAreSaved,
       gate: gate({
-        checks: [
-          calledOneOf('web_fetch', 'fetch_url', 'browser_navigate', 'read_doc_as_markdown', 'read_file', 'read_files'),
-          numbered,
-        ],
+        checks: [calledOneOf('web_fetch', 'fetch_url', 'read_doc_as_markdown', 'read_file', 'read_files'), numbered],
         scripts: [{ name: 'checkQuotes', scope: 'craftbook', inputs: { file: quotes, min: 4, allowUrls: true } }],
       }),
     },
