@@ -15,7 +15,7 @@ export async function callTool(
   const reply = await callForClient(endpoint, exchange, target);
   if (isQuestion(reply)) return reply;
   const result = toMcpResult(reply);
-  if (reply.outcome !== 'ok' || exchange.context.mcpReq.signal.aborted) return result;
+  if (reply.outcome !== 'ok' || exchange.cancellation.isCancelled) return result;
   const notices = takeDueNotices(endpoint.services, endpoint.callerFor(exchange.clientName));
   if (notices.length === 0) return result;
   return { ...result, content: [...result.content, { type: 'text', text: `[notice] ${notices.join('\n[notice] ')}` }] };

@@ -43,6 +43,7 @@ export function takeDueNotices(
   const texts: string[] = [];
   try {
     const { notices } = services.store();
+    if (!notices.hasUndelivered) return texts;
     const recipient = recipientOf(caller, project ?? services.workspaces().open(caller.folder).project);
     for (const { id, text } of notices.undelivered(recipient, Date.now()).filter(accepts).slice(0, maxAtOnce)) {
       if (notices.close(id)) texts.push(redactCredentials(text, services.credentials));

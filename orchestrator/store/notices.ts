@@ -20,9 +20,14 @@ export interface StoredNotice {
   readonly agent: string | null;
 }
 
+/** How late a notice of another process may be seen, so that a burst of calls looks only once. */
+const quietMs = 20;
+
 const select = 'SELECT id, text, due_at AS dueAt, caller, agent FROM notices';
 
 export class NoticeBox {
+  private quietUntil = 0;
+
   constructor(private readonly database: Database) {}
 
   /** The notice that has this key already, if there is one. */
@@ -31,6 +36,7 @@ export class NoticeBox {
     key: string,
     { text, dueAt, agent }: Pick<StoredNotice, 'text' | 'dueAt' | 'agent'>,
   ): StoredNotice {
+    this.quietUntil = 0;
     return this.database.transaction(() => {
       this.database.run('DELETE FROM notices WHERE delivered_at < ?', Date.now() - keepDeliveredMs);
       const existing = this.database.get<StoredNotice>(`${select} WHERE key = ?`, key);
@@ -40,6 +46,14 @@ export class NoticeBox {
       this.database.run(sql, id, key, project, gezel, caller, agent, text, dueAt);
       return { id, text, dueAt, caller, agent };
     });
+  }
+
+  /** For anybody. */
+  get hasUndelivered(): boolean {
+    if (performance.now() < this.quietUntil) return false;
+    const hasAny = this.database.get('SELECT 1 FROM notices WHERE delivered_at IS NULL LIMIT 1') !== undefined;
+    if (!hasAny) this.quietUntil = performance.now() + quietMs;
+    return hasAny;
   }
 
   /** Soonest first. */

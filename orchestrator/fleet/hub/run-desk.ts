@@ -121,6 +121,7 @@ export function deskFor(host: AgentHost, run: RemoteRun): Answers {
       table.database.transaction(() => {
         const known = transcripts.stepsOf(agent.id).filter((step) => !isMessage(step)).length;
         for (const step of steps.slice(Math.max(0, known - from))) host.store(agent.id, step, worker());
+        host.deliverNotices(agent, caller);
         transcripts.receive(agent.id);
       });
       return messagesAfter(heard);
