@@ -6,11 +6,12 @@ import { briefing } from './briefing.js';
 import { requireUser } from './effects.js';
 import { followUp, type Moved } from './follow-up.js';
 import { withLease } from './lease.js';
+import { returnAttempt } from './moves.js';
 import { routeFrom } from './routes.js';
 import { finishingQuestion, waivingQuestion } from './safeguards.js';
 import { Stepper } from './stepper.js';
 import { TaskStore } from './store.js';
-import { activeStepOf, progressOf, stepOf, type Task } from './task.js';
+import { activeStepOf, progressOf, stepOf, type Task, workerOf } from './task.js';
 import { awaitsFile } from './workers.js';
 
 const defaultPatienceMs = 40_000;
@@ -64,25 +65,25 @@ export async function advanceStep(context: Context, request: Advance): Promise<M
   return followUp(context, stepper, { dispatch: isOwnMove && !isHeld ? dispatch : false, isBystander: !isOwnMove });
 }
 
-/** False if another call has done it. */
+/** False if someone else has done it. */
 async function advanceUnderLease(context: Context, stepper: Stepper, request: Advance, before: Task): Promise<boolean> {
   const { task } = stepper;
   const step = requireStep(task.craftbook, request.stepId);
   const { completedAt, lastGateReject, attemptCount } = progressOf(task, step.id) ?? {};
   const isActive = task.activeStepId === step.id;
-  if (request.key !== undefined && request.key === task.course.lastCall) {
-    if (lastGateReject) stepper.news.push(`The gate of ${step.id} rejected this:\n${lastGateReject}`);
+  const isRepeat = request.key !== undefined && request.key === task.course.lastCall;
+  const isHeld = isActive && lastGateReject !== undefined && task.status === 'active';
+  const cameRound = isActive && attemptCount !== progressOf(before, step.id)?.attemptCount;
+  if ((completedAt && !isActive) || (!isHeld && (isRepeat || cameRound))) {
+    const rejection = lastGateReject && `The gate of ${step.id} rejected it:\n${lastGateReject}`;
+    stepper.news.push(rejection ?? `The step ${step.id} is already complete.`);
     await stepper.settle();
-    return true;
-  }
-  const cameRound = isActive && !lastGateReject && attemptCount !== progressOf(before, step.id)?.attemptCount;
-  if ((completedAt && !isActive) || cameRound) {
-    stepper.news.push(`The step ${step.id} is already complete.`);
-    await stepper.settle();
-    return false;
+    return task.course.lastMover === workerOf(context.call);
   }
   if (task.status !== 'active' || !isActive) throw notActive(task, step);
 
+  // The gate is judged again, but one call uses one attempt.
+  if (isRepeat) stepper.commit((held) => returnAttempt(held, step.id));
   const isWaived = Boolean(request.waiveGate && step.gate);
   if (isWaived) requireUser(context, waivingQuestion(task, step.id));
   if (!isWaived || gateOf(step)?.at === 'completion') await stepper.settle();

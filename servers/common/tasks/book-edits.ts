@@ -5,8 +5,9 @@ import { gateOf } from '../craftbooks/steps.js';
 import { hashOf, requireUser } from './effects.js';
 import { type Moved, settleTask } from './follow-up.js';
 import { enterStep, owe } from './moves.js';
+import { reroutes } from './rerouting.js';
 import { gatesLeft, successorOf } from './routes.js';
-import { editQuestion, reroutes } from './safeguards.js';
+import { editQuestion } from './safeguards.js';
 import { TaskStore } from './store.js';
 import { hasStarted, isClosed, stepOf, type Task, workerOf } from './task.js';
 

@@ -61,6 +61,11 @@ export function countActivation(task: Task, stepId: string): StepProgress {
   return progress;
 }
 
+export function returnAttempt(task: Task, stepId: string): void {
+  const progress = recordOf(task, stepId);
+  progress.gateAttempts = Math.max((progress.gateAttempts ?? 0) - 1, 0);
+}
+
 export function recordOf(task: Task, stepId: string): StepProgress {
   const known = progressOf(task, stepId);
   const progress = known ?? { id: stepId, attemptCount: 0 };

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { outcomesGate } from '../../../sdk/script/plan-readiness.js';
 import type { Check } from '../craftbooks/checks.js';
-import type { Craftbook, ScriptUse, Step } from '../craftbooks/schema.js';
-import { gateOf, scriptsOf } from '../craftbooks/steps.js';
-import { gatesLeft, successorOf } from './routes.js';
-import { sourceOf } from './step-scripts.js';
-import { hasStarted, isClosed, stepOf, type Task, type TaskStatus } from './task.js';
+import type { Craftbook, Step } from '../craftbooks/schema.js';
+import { gateOf } from '../craftbooks/steps.js';
+import { forksOf } from './rerouting.js';
+import { gatesLeft } from './routes.js';
+import { sourceOf, withSource } from './step-scripts.js';
+import { hasStarted, isClosed, type Task, type TaskStatus } from './task.js';
 import { hasHooks } from './workers.js';
 
 // What would get round a gate. Each question is the reason to put to the user, or nothing if there is none.
@@ -65,43 +66,6 @@ export function editQuestion(task: Task, after: Craftbook): string | undefined {
   return losses.length === 0 ? undefined : `this edit of ${task.ref} would ${losses.join(', and ')}`;
 }
 
-/** Whether an edit may open a way past a step. New steps that only lead on to the next do not. */
-export function reroutes(before: Craftbook, after: Craftbook): boolean {
-  const isNew = (id: string | undefined): boolean => id !== undefined && !stepOf({ craftbook: before }, id);
-  const pastNewSteps = (start: string | undefined): string | undefined => {
-    let id = start;
-    for (let hops = 0; isNew(id) && hops < after.steps.length; hops++) {
-      const step = stepOf({ craftbook: after }, id);
-      id = step && successorOf(after, step);
-    }
-    return id;
-  };
-  const isUnchanged = (step: Step): boolean => {
-    const old = stepOf({ craftbook: before }, step.id);
-    const known = forksOf(old ?? { id: step.id, name: step.name }, before);
-    const leadsOn = !old || successorOf(before, old) === pastNewSteps(successorOf(after, step));
-    return leadsOn && isDeepStrictEqual(known, forksOf(step, after));
-  };
-  const kept = after.steps.map(({ id }: Step) => id).filter((id) => !isNew(id));
-  return (
-    !isDeepStrictEqual(
-      kept,
-      before.steps.map(({ id }: Step) => id),
-    ) || !after.steps.every(isUnchanged)
-  );
-}
-
-/** All that can send a task from this step to another than its successor. */
-function forksOf(step: Step, book: Craftbook): unknown {
-  const { onApprove, onReject, scripts = [] } = gateOf(step) ?? {};
-  const routing = [...scripts.filter(({ scope }) => scope !== 'standard'), ...scriptsOf(step.onExit)];
-  return {
-    routes: [onApprove, onReject === step.id ? undefined : onReject, step.advanceWhen?.goto],
-    branches: step.branches ?? [],
-    scripts: routing.map((use) => withSource(use, book)),
-  };
-}
-
 function lossOf(old: Step, before: Craftbook, step: Step | undefined, after: Craftbook): string | undefined {
   const was = gateOf(old);
   const is = step && gateOf(step);
@@ -134,8 +98,4 @@ function spawningOf(book: Craftbook): unknown {
 
 function hooksOf(book: Craftbook): unknown {
   return book.hooks?.map((hook) => [hook, hook.script && sourceOf(book, hook.script)]);
-}
-
-function withSource(use: ScriptUse, book: Craftbook): unknown {
-  return [use, sourceOf(book, use)];
 }

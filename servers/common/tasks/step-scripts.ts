@@ -31,6 +31,11 @@ export function sourceOf({ scripts = {} }: Craftbook, { name, scope = 'craftbook
   return scope === 'craftbook' && Object.hasOwn(scripts, name) ? scripts[name] : undefined;
 }
 
+/** For comparing what two books would run. */
+export function withSource(use: ScriptUse, book: Craftbook): unknown {
+  return [use, sourceOf(book, use)];
+}
+
 export function requireFilled(value: unknown, subject: string): void {
   const [name] = unfilledIn(value);
   if (name !== undefined)

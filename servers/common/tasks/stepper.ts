@@ -12,7 +12,7 @@ import { gatesJumped, holds, routeFrom } from './routes.js';
 import { finishingQuestion } from './safeguards.js';
 import { runStepScript } from './step-scripts.js';
 import { TaskStore } from './store.js';
-import { activeStepOf, progressOf, type Task } from './task.js';
+import { activeStepOf, progressOf, type Task, workerOf } from './task.js';
 
 const maxStepsInARow = 10;
 
@@ -153,7 +153,7 @@ export class Stepper {
 
     this.commit((task) => {
       passStep(task, step.id);
-      task.course.lastCall = this.options.key;
+      this.sign(task);
       task.lastGateHandoff = verdict?.handoff && { ...verdict.handoff, stepId: step.id };
       if (verdict?.handoff)
         this.store.notes.add(task.ref, { stepId: target, text: `Hand-off: ${verdict.handoff.message}` });
@@ -181,7 +181,7 @@ export class Stepper {
       Object.assign(recordOf(task, step.id), { gateAttempts: attempt, lastGateReject: message });
       this.note(step.id, `The gate of ${step.id} rejected attempt ${attempt} of ${maxAttempts}:\n${message}`);
       task.course.turn++;
-      task.course.lastCall = this.options.key;
+      this.sign(task);
       if (paused || target === step.id) {
         task.course.entering = at === 'activation' ? 'gate' : undefined;
         if (paused) pause(task, `The gate of ${step.id} has used its last attempt.`);
@@ -209,6 +209,11 @@ export class Stepper {
       const attempt = progressOf(this.task, step.id)?.gateAttempts ?? 0;
       this.hold = { message, attempt, maxAttempts: gateOf(step)?.maxAttempts ?? 0, paused: true };
     }
+  }
+
+  private sign({ course }: Task): void {
+    course.lastCall = this.options.key;
+    course.lastMover = workerOf(this.context.call);
   }
 
   private note(stepId: string | undefined, text: string): void {

@@ -63,6 +63,8 @@ export interface Course {
   seen?: string;
   /** The key of the call that last moved or held the task. */
   lastCall?: string;
+  /** The worker that last did. */
+  lastMover?: string;
   hasSpawned?: boolean;
 }
 

@@ -1,16 +1,16 @@
 import * as z from 'zod';
 import { defineTool, ToolError } from '../../../sdk/authoring.js';
 import { outcomesGate } from '../../../sdk/script/plan-readiness.js';
-import { insertStep } from '../../common/craftbooks/edits.js';
+import { changeStep, insertStep } from '../../common/craftbooks/edits.js';
 import { asValues } from '../../common/craftbooks/placeholders.js';
-import type { Craftbook, Step } from '../../common/craftbooks/schema.js';
+import type { Craftbook, Step, WrittenStep } from '../../common/craftbooks/schema.js';
 import { toCraftbook } from '../../common/craftbooks/validate.js';
 import { type BookEdit, editBook } from '../../common/tasks/book-edits.js';
 import { changesTasks } from '../../common/tasks/effects.js';
 import * as inputs from '../../common/tasks/inputs.js';
 import { withoutStandIn } from '../../common/tasks/plans.js';
 import { TaskStore } from '../../common/tasks/store.js';
-import { nameOfAssignee } from '../../common/tasks/task.js';
+import { nameOfAssignee, type Task } from '../../common/tasks/task.js';
 import * as updates from '../../common/tasks/updates.js';
 import { byOptionalTask, byRef, dispatch, moving, optionalTask, stepFields, stepId, targetOf } from './arguments.js';
 
@@ -104,16 +104,15 @@ export const verifyOutcome = defineTool({
 export const addTaskStep = defineTool({
   name: 'add_task_step',
   description:
-    'Add a step to a task. Without after or before it goes last, but ahead of a final terminal step. With a deliverable, a gate holds it until that file is right.',
+    'Add a step to a task. Without after or before it goes last, ahead of a terminal step that is still to come. With a deliverable, a gate holds it until that file is right.',
   input: stepFields.extend({ ref: inputs.taskRef, after: stepId.optional(), before: stepId.optional() }),
   ...moving,
   ...byRef,
   async run({ ref, after, before, ...step }, context) {
     let id = '';
     const { text } = await editBook(context, ref, (book, task) => {
-      const last = book.steps.at(-1);
-      const isAhead = last?.terminal && !step.terminal && after === undefined && last.id !== task.course.lastStepId;
-      const inserted = insertStep(book, step, { after, before: before ?? (isAhead ? last.id : undefined) });
+      const isPlaced = after !== undefined || before !== undefined;
+      const inserted = isPlaced ? insertStep(book, step, { after, before }) : appendStep(book, step, task);
       id = inserted.id;
       return step.terminal ? inserted.book : withoutStandIn(inserted.book, task);
     });
@@ -135,6 +134,15 @@ export const addVerificationStep = defineTool({
     return `${task.ref} ends with the verification step ${task.craftbook.steps.at(-1)?.id}.${advice}`;
   },
 });
+
+/** Behind a terminal step it would never be reached. So it goes ahead of that one, or takes over as the end. */
+function appendStep(book: Craftbook, step: WrittenStep, { course }: Task): ReturnType<typeof insertStep> {
+  const last = book.steps.at(-1);
+  if (!last?.terminal) return insertStep(book, step);
+  if (!step.terminal && last.id !== course.lastStepId) return insertStep(book, step, { before: last.id });
+  const open = changeStep(book, last.id, (ending) => ({ ...ending, terminal: undefined }));
+  return insertStep(open, { ...step, terminal: true });
+}
 
 function patchOf(outcomes: readonly string[]): updates.TaskPatch {
   return { outcomes: outcomes.map((text) => ({ text })) };

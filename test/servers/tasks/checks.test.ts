@@ -45,7 +45,7 @@ const cases = {
     'cats',
   ],
   markdownHeadingsMatch: [{ ...doc, outlineFile: 'outline.md' }, { file: 'plan.md' }, 'Intro'],
-  planStructure: [{ file: 'plan.md' }, { ownerRoster: ['Bo'] }, 'Al'],
+  planStructure: [{ file: 'plan.md' }, { ownerRoster: ['Bo'] }, 'Name an owner'],
   corpusCoverage: [{ file: 'batches.json', artifact: true, corpusDir: 'corpus' }, { file: 'few.json' }, 'b.ts'],
   corpusBatches: [{ file: 'batches.json', artifact: true, corpusDir: 'corpus' }, { file: 'few.json' }, 'b.ts'],
 };

@@ -33,6 +33,16 @@ test('a reviewer may leave a loop, but work that is done again is gated again', 
   await pending('advance_task_step', { ref: hasty, stepId: 'end' });
 });
 
+test('a route that an edit adds past a gate is as good as a jump, and a spliced step is not', async () => {
+  const { create, advance, pending, ok, record } = await taskGateway();
+  const [rerouted, spliced] = [await create(steps), await create(steps)];
+  await ok('add_task_step', { ref: spliced, name: 'extra', after: 'a', deliverable: { path: 'x.md' } });
+  expect((await record(spliced)).unpassedGates).toEqual([]);
+  await ok('add_task_step', { ref: rerouted, name: 'exit', after: 'a', terminal: true });
+  await advance(rerouted, 'a');
+  await pending('advance_task_step', { ref: rerouted, stepId: 'exit' });
+});
+
 test("an edit asks if it weakens a gate, also through the gate's script, and not if it tightens one", async () => {
   const { start, ok, pending } = await taskGateway();
   const bookWith = (bytes, verdict = 'reject') => ({

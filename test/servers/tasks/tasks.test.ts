@@ -43,6 +43,9 @@ test('only a terminal step ends a task, and a step added after the last becomes 
   expect(await ok('add_task_step', { ref, ...end })).toContain('Active step: end');
   expect(await advance(ref, 'end')).toContain('is complete');
   expect(await ok('set_task_status', { ref, status: 'active' })).toContain('Active step: end');
+  await ok('add_task_step', { ref, name: 'more' });
+  expect(await advance(ref, 'end')).toContain('Active step: more');
+  expect(await advance(ref, 'more')).toContain('is complete');
 });
 
 test('tasks are listed by latest change, filtered and paged, and keep notes', async () => {
