@@ -21,17 +21,23 @@ export interface Permissions {
   isGranted(scope: GrantScope): boolean;
 }
 
+type Ruling = Rule & { readonly verdict: Verdict };
+
 /** Decides the effects of one call. Paths are relative to the workspace, with forward slashes. */
 export class Judge {
-  private readonly rulesForRole: readonly Rule[];
-  private readonly rules: readonly Rule[];
+  /** A `limit` rule makes the call count as an outbound message. */
+  readonly isLimited: boolean;
+  private readonly rulesForRole: readonly Ruling[];
+  private readonly rules: readonly Ruling[];
 
   constructor(
     private readonly policy: Policy,
     actor: Actor,
     private readonly permissions: Permissions,
   ) {
-    this.rulesForRole = policy.rules.filter((rule) => rule.appliesToRole(actor));
+    const applying = policy.rules.filter((rule) => rule.appliesToRole(actor));
+    this.isLimited = applying.some((rule) => rule.verdict === 'limit' && rule.appliesToTool(actor));
+    this.rulesForRole = applying.filter((rule): rule is Ruling => rule.verdict !== 'limit');
     this.rules = this.rulesForRole.filter((rule) => rule.appliesToTool(actor));
   }
 
@@ -111,12 +117,12 @@ export function strictest(decisions: readonly Decision[]): Decision {
   };
 }
 
-function byRule(rule: Rule): Decision {
+function byRule(rule: Ruling): Decision {
   return { verdict: rule.verdict, reasons: [rule.label] };
 }
 
 /** Rules about commands allow a line only if each command in it starts as one of them says. */
-function byAllowRules(rules: readonly Rule[], { subject = '' }: Effect): Decision | undefined {
+function byAllowRules(rules: readonly Ruling[], { subject = '' }: Effect): Decision | undefined {
   if (rules.length === 0) return undefined;
   const general = rules.find(({ commandPrefix }) => !commandPrefix);
   if (general) return byRule(general);

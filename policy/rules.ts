@@ -9,7 +9,7 @@ const commandPrefix = z.string().refine((prefix) => plainCommands(prefix)?.lengt
 });
 
 const ruleSchema = z.strictObject({
-  verdict: z.enum(['allow', 'ask', 'deny']),
+  verdict: z.enum(['allow', 'ask', 'deny', 'limit']),
   tool: z.string().min(1).optional(),
   effect: z.enum(effectKinds).optional(),
   path: z.string().min(1).optional(),
@@ -18,15 +18,20 @@ const ruleSchema = z.strictObject({
   role: z.string().min(1).optional(),
 });
 
+const checkedRule = ruleSchema.refine(
+  ({ verdict, tool, role: _role, ...others }) => verdict !== 'limit' || (tool && Object.keys(others).length === 0),
+  { error: 'a limit rule takes a tool, and besides that only a role' },
+);
+
 /** Strict, because a misspelt field would silently widen a rule. */
 export const policyFileSchema = z.strictObject({
   $schema: z.string().optional(),
   level: z.enum(levels).optional(),
-  rules: z.array(ruleSchema).default([]),
+  rules: z.array(checkedRule).default([]),
 });
 
 export type PolicyFile = z.output<typeof policyFileSchema>;
-export type Verdict = z.output<typeof ruleSchema>['verdict'];
+export type Verdict = 'allow' | 'ask' | 'deny';
 
 /** Who does it, by every name that a rule may use. */
 export interface Actor {
@@ -38,7 +43,8 @@ export interface Actor {
 }
 
 export interface Rule {
-  readonly verdict: Verdict;
+  /** `limit` decides nothing. It makes a tool's calls count as outbound messages. */
+  readonly verdict: Verdict | 'limit';
   readonly written: PolicyFile['rules'][number];
   /** Where it stands and what it says. */
   readonly label: string;

@@ -24,6 +24,8 @@ export interface Plan {
   readonly inputs?: Readonly<Record<string, string>>;
   /** Makes the preview a question, whose answer `run` finds in `call.reply`. Only for a tool without effects. */
   readonly question?: UserQuestion;
+  /** The call sends one message on this channel, such as `telegram`, so it is counted, and may hold no secret. */
+  readonly channel?: string;
 }
 
 interface Declaration<Input extends z.ZodObject> {

@@ -41,6 +41,11 @@ export const settingsSchema = z.looseObject({
         .min(1)
         .default(600)
         .describe('For each token of a gateway that listens beyond loopback'),
+      messagesPerMinute: z
+        .int()
+        .min(1)
+        .default(5)
+        .describe('How many messages may go out on one channel, such as Telegram, in any minute'),
       sessionIdleMs: z
         .int()
         .min(1)

@@ -67,6 +67,10 @@ export class Permit {
     return this.declared.map(({ kind }) => kind);
   }
 
+  get isLimited(): boolean {
+    return this.judge.isLimited;
+  }
+
   seal(): void {
     this.sealed = true;
   }

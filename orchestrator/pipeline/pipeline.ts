@@ -121,7 +121,10 @@ export class Pipeline {
     const { call, tool, args, permit, workspace } = admitted;
     if (duties) await duties.before();
     const plan = await planCall(services, admitted);
+    const channel = plan.channel ?? (permit.isLimited ? admitted.entry.toolset : undefined);
+    const countMessage = channel && (await import('./outbound.js')).checkMessage(services, admitted, channel);
     await obtainConsent(services, admitted, plan);
+    if (countMessage) countMessage();
     permit.seal();
 
     if (permit.kinds.some(changesSomething)) {

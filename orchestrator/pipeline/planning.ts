@@ -17,6 +17,8 @@ export interface CallPlan {
   readonly question?: UserQuestion;
   /** For a rehearsed call, the only changes that an approval covers. */
   readonly signatures?: readonly string[];
+  /** Where the call sends a message. */
+  readonly channel?: string;
 }
 
 /** Finds out what a call would do, without doing it. Further questions land in the call's permit. */
@@ -29,7 +31,7 @@ export async function planCall(services: Services, admitted: AdmittedCall): Prom
     // An answer needs no terminal, so it must never stand for consent.
     if (plan.question && admitted.permit.kinds.length > 0)
       throw new Error(`${tool.name} has effects, so it cannot ask.`);
-    return { preview: async () => plan.preview, inputs: plan.inputs, question: plan.question };
+    return { preview: async () => plan.preview, inputs: plan.inputs, question: plan.question, channel: plan.channel };
   }
 
   const onlyChangesFiles =
