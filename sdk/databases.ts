@@ -18,6 +18,11 @@ export interface RecordsSpec {
   readonly migrations: readonly string[];
 }
 
+/** The place of some records, which can be handed to a worker. */
+export interface RecordsFile extends RecordsSpec {
+  readonly path: string;
+}
+
 /** Data that can be worked out again. A changed `schema` or `revision` starts a new, empty file. */
 export interface CacheSpec {
   readonly name: string;
@@ -42,5 +47,7 @@ export interface Caches {
 export interface Databases extends Caches {
   /** Reading needs the effect `readState(name)`, and anything else `state(name)`. */
   records(spec: RecordsSpec): Database;
+  /** Needs `state(name)`. */
+  recordsFile(spec: RecordsSpec): RecordsFile;
   cacheFile(spec: CacheSpec): CacheFile;
 }

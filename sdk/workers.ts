@@ -1,10 +1,12 @@
-import type { Caches } from './databases.js';
+import type { Caches, Database, RecordsFile } from './databases.js';
 
 /** The second argument of a worker's functions. */
 export interface WorkerJob {
   /** A job that has not ended a second after this fires is killed with its process. */
   readonly signal: AbortSignal;
   readonly caches: Caches;
+  /** Each use opens a connection, which lasts as long as the process. */
+  openRecords(file: RecordsFile): Database;
   progress(message: string, done?: number, total?: number): void;
 }
 

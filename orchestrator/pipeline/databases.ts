@@ -10,6 +10,10 @@ import type { Permit } from './permit.js';
 export function databasesFor(store: Store, { workspace, permit }: AdmittedCall): Databases {
   return {
     records: (spec) => guarded(store.recordsOf(spec), spec, permit),
+    recordsFile(spec) {
+      permit.use(state(spec.name));
+      return store.recordsFileOf(spec);
+    },
     cacheFile: (spec) => ({
       path: store.home.file('cache', ...cacheFolderOf(spec, workspace), cacheNameOf(spec)),
       schema: spec.schema,

@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { join } from 'node:path';
-import type { RecordsSpec } from '../../sdk/databases.js';
+import type { RecordsFile, RecordsSpec } from '../../sdk/databases.js';
 import type { Home } from '../config/home.js';
 import { Approvals } from './approvals.js';
 import { AuditLog } from './audit-log.js';
@@ -58,10 +58,14 @@ export class Store {
   }
 
   /** A toolset's or engine's own records. They have a file apart, so that their writes never hold up the audit's. */
-  recordsOf({ name, migrations }: RecordsSpec): Database {
-    const database = this.records.get(name) ?? openRecords(this.home.file('state', `${name}.db`), migrations);
-    this.records.set(name, database);
+  recordsOf(spec: RecordsSpec): Database {
+    const database = this.records.get(spec.name) ?? openRecords(this.recordsFileOf(spec).path, spec.migrations);
+    this.records.set(spec.name, database);
     return database;
+  }
+
+  recordsFileOf(spec: RecordsSpec): RecordsFile {
+    return { ...spec, path: this.home.file('state', `${spec.name}.db`) };
   }
 
   /** A key of this home for one purpose. */

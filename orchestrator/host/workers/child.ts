@@ -1,6 +1,7 @@
 import { messageOf, ToolError } from '../../../sdk/errors.js';
 import type { WorkerJob } from '../../../sdk/workers.js';
 import { CacheFiles } from '../../store/cache-files.js';
+import { openRecords } from '../../store/shared-database.js';
 import type { FromWorker, ToWorker } from './messages.js';
 
 type Methods = Readonly<Record<string, (input: unknown, job: WorkerJob) => unknown>>;
@@ -19,7 +20,13 @@ export function serveParent(methods: Methods): void {
     try {
       const method = methods[name];
       if (!method) throw new Error(`The worker has no function ${name}. Build again.`);
-      send({ id, type: 'done', result: await method(input, { signal: controller.signal, caches, progress }) });
+      const job: WorkerJob = {
+        signal: controller.signal,
+        caches,
+        openRecords: ({ path, migrations }) => openRecords(path, migrations),
+        progress,
+      };
+      send({ id, type: 'done', result: await method(input, job) });
     } catch (error) {
       send({ id, type: 'failed', message: messageOf(error), code: error instanceof ToolError ? error.code : 'failed' });
     } finally {
