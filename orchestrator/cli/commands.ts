@@ -26,6 +26,7 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   mcp: async () => (await import('./commands/mcp.js')).mcp,
   trust: async () => (await import('./commands/trust.js')).trust,
   secret: async () => (await import('./commands/secret.js')).secret,
+  pair: async () => (await import('./commands/pair.js')).pair,
   project: async () => (await import('./commands/project.js')).project,
   doctor: async () => (await import('./commands/doctor.js')).doctor,
 };

@@ -91,8 +91,8 @@ export class Scratch {
   }
 
   /** The `gezel` command on a real terminal, at which `typed` is typed. Needs `script`. */
-  terminal(args, typed) {
-    const words = [process.execPath, entry, ...args];
+  terminal(args, typed, program = entry) {
+    const words = [process.execPath, program, ...args];
     const line = words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
     const scriptArgs = process.platform === 'darwin' ? ['-q', '/dev/null', ...words] : ['-qec', line, '/dev/null'];
     return this.run('script', scriptArgs, { input: typed });

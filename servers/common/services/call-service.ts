@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type * as z from 'zod';
 import type { Context, NetRequest } from '../../../sdk/authoring.js';
-import { explainFailure, failureOf, notTheService } from './failures.js';
+import { explainFailure, failureOf, notTheService, withDoubt } from './failures.js';
 import { baseUrlOf, type Service } from './service.js';
 
 const maxAttempts = 3;
@@ -38,7 +38,9 @@ export async function callService<Answer extends z.ZodType>(
   };
 
   for (let attempt = 1; ; attempt++) {
-    const response = await net.request(url.href, options);
+    const response = await net.request(url.href, options).catch((error: unknown) => {
+      throw repeatable ? error : withDoubt(error);
+    });
     const body = jsonIn(response.body);
     if (response.status < 300) {
       const parsed = answer.safeParse(body);

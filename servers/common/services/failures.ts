@@ -1,9 +1,10 @@
-import { type NetResponse, shorten, ToolError } from '../../../sdk/authoring.js';
+import { messageOf, type NetResponse, shorten, ToolError } from '../../../sdk/authoring.js';
 import { baseUrlOf, type Service } from './service.js';
 
 /** Where services put their own words about a failure. */
 const reasonFields = ['error', 'errors', 'message', 'detail', 'description', 'messageTranslations', 'en'];
 const maxReasonDepth = 4;
+const doubt = 'It may have gone through all the same, so check before you repeat it.';
 
 export interface Failure {
   readonly status: number;
@@ -26,6 +27,12 @@ export function explainFailure(service: Service, failure: Failure, isRepeatable:
   return new ToolError(message, status === 404 ? 'not-found' : 'failed');
 }
 
+/** For a request that is not repeated, and whose answer may have been lost. */
+export function withDoubt(error: unknown): unknown {
+  const wasUnderWay = /did not finish|broke off|hang up|ECONNRESET/.test(messageOf(error));
+  return wasUnderWay ? new ToolError(`${messageOf(error)} ${doubt}`) : error;
+}
+
 export function notTheService(service: Service): ToolError {
   return new ToolError(
     `${baseUrlOf(service)} did not answer as ${service.name} does. Check ${service.setting} in settings.json.`,
@@ -36,8 +43,7 @@ function adviceOn(service: Service, { status, reason, waitSeconds }: Failure, is
   if (status === 429) return `Its rate limit is reached; try again ${describeWait(waitSeconds)}.`;
   if (status === 402) return 'The account is out of credits.';
   if ((status === 401 || status === 403) && service.secret) return keyAdvice(service.secret);
-  if (status >= 500)
-    return isRepeatable ? 'Try again later.' : 'It may have gone through all the same, so check before you repeat it.';
+  if (status >= 500) return isRepeatable ? 'Try again later.' : doubt;
   return reason === '' ? `Check ${service.setting} in settings.json.` : '';
 }
 
