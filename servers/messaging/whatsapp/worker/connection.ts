@@ -11,6 +11,7 @@ import type { DeviceKeys } from './device-keys.js';
 /** Messages are decrypted after WhatsApp has said that all were sent, and nothing marks the end of that. */
 const quietMs = 500;
 const longestWaitMs = 30_000;
+const closeMs = 2000;
 const outdatedClient = 405;
 
 export class Disconnected extends ToolError {
@@ -49,7 +50,7 @@ export class Connection {
       return result;
     } finally {
       connection.socket.ev.flush();
-      await connection.socket.end(undefined);
+      await Promise.race([connection.socket.end(undefined), sleep(closeMs)]);
     }
   }
 
@@ -73,6 +74,10 @@ export class Connection {
     });
     const { ev, ws } = this.socket;
     keepArrivals(this.socket, this.log);
+    // The library would wait for ever after an answer that is not a socket, such as a firewall's page.
+    ws.on('unexpected-response', (_request: unknown, { statusCode }: { statusCode?: number }) => {
+      this.ending = new Disconnected(undefined, `HTTP ${statusCode}`);
+    });
     ws.on('frame', this.noteActivity);
     ev.process(this.noteActivity);
     ev.on('creds.update', (update) => keys.updateCreds(update));
@@ -85,7 +90,7 @@ export class Connection {
       this.isCaughtUp ||= receivedPendingNotifications === true;
       if (connection !== 'close') return;
       const error = lastDisconnect?.error;
-      this.ending = new Disconnected(Object(error).output?.statusCode, error?.message ?? 'closed');
+      this.ending ??= new Disconnected(Object(error).output?.statusCode, error?.message ?? 'closed');
     });
   }
 
