@@ -78,8 +78,11 @@ export async function spawnedBy(context: Context, task: Task): Promise<Pick<Broo
 async function itemsOf(context: Context, { overFile, overArtifact, itemsPath = '' }: Spawn): Promise<unknown[]> {
   requireFilled(overFile, 'spawn.overFile');
   const text = await folderOf(filesOf(context, overArtifact)).read(overFile);
-  const items = text !== null && jsonValid(text).ok ? fieldOf(JSON.parse(text), itemsPath) : undefined;
   const place = `${overArtifact ? 'The artifact' : 'The file'} ${overFile}`;
+  const { error } = jsonValid(text ?? '');
+  if (text === null) throw new ToolError(`${place} was not found. Write it, with an item for each child.`);
+  if (error) throw new ToolError(`${place} is not plain JSON, without comments or a code fence: ${error}`);
+  const items = fieldOf(JSON.parse(text), itemsPath);
   if (!Array.isArray(items))
     throw new ToolError(
       `${place} has to hold a JSON list${itemsPath && ` at ${itemsPath}`}, with an item for each child.`,

@@ -32,7 +32,7 @@ test('a spawn step makes a child for each item, once', async () => {
       steps: [{ name: 'Bill {{who}} {{tags}}', id: 'bill', gate: gateOn('{{who}}.txt') }],
     },
   });
-  expect(await advance(ref, 'list')).toMatch(/paused at fan.*items.json has to hold a JSON list at rows/);
+  expect(await advance(ref, 'list')).toMatch(/paused at fan.*items.json was not found/);
   scratch.write('items.json', '\ufeff{"rows": [{"who": "Al", "tags": [1]}, {"who": "Bo"}]}');
   expect(await ok('set_task_status', { ref, status: 'active' })).toMatch(
     /Made 2 child tasks[\s\S]*Active step: collect/,
