@@ -3,5 +3,5 @@ import { defineToolset } from '../../sdk/authoring.js';
 export default defineToolset({
   id: 'craftbook-launch',
   summary: 'Find a craftbook and start it',
-  selects: ['invoke_craftbook'],
+  selects: ['list_craftbooks', 'suggest_craftbook', 'invoke_craftbook'],
 });

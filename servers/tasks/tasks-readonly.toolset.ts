@@ -3,5 +3,5 @@ import { defineToolset } from '../../sdk/authoring.js';
 export default defineToolset({
   id: 'tasks-readonly',
   summary: 'See tasks, their notes and the craftbooks',
-  selects: ['list_tasks', 'get_task', 'read_task_notes'],
+  selects: ['list_tasks', 'get_task', 'list_craftbooks', 'suggest_craftbook', 'read_task_notes'],
 });

@@ -1,5 +1,7 @@
 import { defineToolset } from '../../sdk/authoring.js';
 import { scheduleTick } from '../common/tasks/schedule.js';
+import * as finding from './craftbooks/finding.js';
+import * as skillImport from './craftbooks/skill-import.js';
 import * as editing from './tools/editing.js';
 import * as notes from './tools/notes.js';
 import * as progress from './tools/progress.js';
@@ -9,6 +11,6 @@ import * as starting from './tools/starting.js';
 export default defineToolset({
   id: 'tasks',
   summary: 'Tasks whose steps advance only when their gates pass',
-  modules: [reading, starting, progress, editing, notes],
+  modules: [reading, finding, starting, progress, editing, notes, skillImport],
   chores: [scheduleTick],
 });
