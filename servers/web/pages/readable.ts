@@ -73,7 +73,11 @@ async function readDocument({ workers }: Context, response: NetResponse): Promis
   const name = `The file from ${new URL(url).host}`;
   // The converter looks for a PDF's start past the first byte only in a file that is named as one.
   const bytes = isPdf ? body.subarray(Math.max(0, body.indexOf('%PDF-'))) : body;
-  return workers.run(reader, 'readDocument', { bytes, name }, { timeoutMs: documentMs, instance: 'documents' });
+  const options = { timeoutMs: documentMs, instance: 'documents' };
+  return workers.run(reader, 'readDocument', { bytes, name }, options).catch((error: unknown) => {
+    const namesFileTool = /\bread_(doc_as_markdown|file)\b/.test(messageOf(error));
+    throw namesFileTool ? new ToolError(`${messageOf(error)} For that, the file has to be in the workspace.`) : error;
+  });
 }
 
 async function refusalOf(response: NetResponse): Promise<ToolError> {
