@@ -1,9 +1,14 @@
-import { readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { entry, Scratch } from './scratch.js';
 
 export const eras = ['legacy', 'modern'];
+
+/** For `dev/check-tools-tested.ts`, once a test has asserted that a call succeeded. */
+export function noteTested(tool) {
+  if (process.env.GEZEL_TESTED_TOOLS) appendFileSync(process.env.GEZEL_TESTED_TOOLS, `${tool}\n`);
+}
 
 /** A real MCP client's view of a server. */
 export class Connection {
@@ -45,6 +50,7 @@ export class Connection {
   ok = async (name, args, options) => {
     const { text, isError } = await this.call(name, args, options);
     if (isError) throw new Error(`${name} failed: ${text}`);
+    noteTested(name);
     return text;
   };
 
