@@ -6,7 +6,13 @@ sharp.cache(false);
 
 /** As it is displayed. From bytes, an SVG has no address of its own, so its renderer loads no file or URL for it. */
 export function upright(bytes: Uint8Array): Sharp {
-  return sharp(bytes, { failOn: 'none', autoOrient: true }).toColourspace('srgb');
+  return sharp(asUtf8(bytes), { failOn: 'none', autoOrient: true }).toColourspace('srgb');
+}
+
+/** sharp does not know an SVG that was saved as UTF-16. No other format starts with such a byte order mark. */
+export function asUtf8(bytes: Uint8Array): Uint8Array {
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[Buffer.from(bytes.subarray(0, 2)).toString('hex')];
+  return encoding ? Buffer.from(new TextDecoder(encoding).decode(bytes).replace(/^<\?xml [^>]*>/, '')) : bytes;
 }
 
 /** Turns a failure of sharp's into an error about the named image. */
