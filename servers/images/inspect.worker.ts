@@ -1,0 +1,16 @@
+import type { MediaFile } from '../common/media/media-input.js';
+import type { Picture } from '../common/pictures/pictures.js';
+import { decoding } from '../common/pictures/worker/decoding.js';
+import { fitForViewing } from '../common/pictures/worker/encoding.js';
+import { withoutTransparency } from './worker/backdrop.js';
+
+export { checkJson } from './worker/json-check.js';
+export { readMetadata } from './worker/metadata.js';
+export { recognizeText } from './worker/ocr.js';
+
+export function fitForModel({ name, bytes }: MediaFile): Promise<Picture> {
+  return decoding(name, async () => {
+    const picture = await fitForViewing(bytes);
+    return { ...picture, data: await withoutTransparency(picture.data) };
+  });
+}
