@@ -53,3 +53,30 @@ export function writeOnnxModel(folder, topics) {
   };
   writeWithFolders(join(folder, 'tokenizer.json'), JSON.stringify(tokenizer));
 }
+
+/** Writes the folder of a NeMo CTC speech model that hears one word in any sound, once for each piece that it is given. */
+export function writeSpeechModel(folder, word) {
+  const floats = (name, dimensions, values) =>
+    message(...dimensions.map((size) => [1, size]), [2, float32], [8, name], [9, Float32Array.from(values).buffer]);
+  const axes = message([1, 'perm'], [8, 0], [8, 2], [8, 1], [20, 7]);
+  const graph = message(
+    [1, message([1, 'audio_signal'], [2, 'frames'], [4, 'Transpose'], [5, axes])],
+    [1, message([1, 'frames'], [1, 'weights'], [2, 'zeros'], [4, 'MatMul'])],
+    [1, message([1, 'zeros'], [1, 'bias'], [2, 'logprobs'], [4, 'Add'])],
+    [2, 'tiny'],
+    [5, floats('weights', [80, 2], Array(160).fill(0))],
+    [5, floats('bias', [2], [0, -9])],
+    [11, valueInfo('audio_signal', float32, ['batch', 'features', 'time'])],
+    [11, valueInfo('length', int64, ['batch'])],
+    [12, valueInfo('logprobs', float32, ['batch', 'time', 'tokens'])],
+  );
+  const facts = {
+    vocab_size: '2',
+    subsampling_factor: '1',
+    normalize_type: 'per_feature',
+    model_type: 'EncDecCTCModelBPE',
+  };
+  const metadata = Object.entries(facts).map(([key, value]) => [14, message([1, key], [2, value])]);
+  writeWithFolders(join(folder, 'model.onnx'), message([1, 8], [7, graph], [8, message([2, 13])], ...metadata));
+  writeWithFolders(join(folder, 'tokens.txt'), `▁${word} 0\n<blk> 1\n`);
+}
