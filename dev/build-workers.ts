@@ -1,7 +1,21 @@
 import { basename, join } from 'node:path';
-import { build } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
 import { root } from './root.js';
 import { sourcesEndingIn } from './source-files.js';
+
+/** Installed, these and what they import take 23 MB, most of it sources and other builds. They are dev dependencies. */
+const bundledPackages = /^(vega|vega-lite|vega-interpreter|@viz-js\/viz)$/;
+
+const externalPackages: Plugin = {
+  name: 'external packages',
+  setup({ onResolve }) {
+    onResolve({ filter: /^[@a-z][^:]*$/ }, ({ path, importer }) => {
+      // Vega tries to load the native `canvas`, and does without it.
+      const isBundled = bundledPackages.test(path) || (importer.includes('node_modules') && path !== 'canvas');
+      return isBundled ? undefined : { path, external: true };
+    });
+  },
+};
 
 /**
  * Each `NAME.worker.ts` becomes the program `workers/NAME.mjs`, which serves the functions that the file exports. So does
@@ -33,7 +47,7 @@ async function bundle(contents: string, outfile: string): Promise<void> {
     stdin: { contents, resolveDir: root },
     outfile,
     bundle: true,
-    packages: 'external',
+    plugins: [externalPackages],
     platform: 'node',
     format: 'esm',
     target: 'node20.19',
