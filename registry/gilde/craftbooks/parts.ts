@@ -30,7 +30,7 @@ export function atLeast(file: string, bytes: number): object {
 
 /** The history shows that one of these tools succeeded during the step. */
 export function calledOneOf(...tools: string[]): object {
-  return { kind: 'researchEvidence', tools, minSuccessful: 1 };
+  return { kind: 'researchEvidence', tools, minSuccessful: 1, label: `a call of ${tools.join(' or ')}` };
 }
 
 /** A command that exits with another status than 0 is a failed call, and does not count. */
