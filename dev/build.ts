@@ -2,6 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { sha256 } from '../policy/audit-chain.js';
+import { buildConsole } from './build-console.js';
 import { buildManifest } from './build-manifest.js';
 import { buildSandbox } from './build-sandbox.js';
 import { buildWorkers } from './build-workers.js';
@@ -62,7 +63,13 @@ async function writeBundle(): Promise<string> {
 
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
-const [hash, manifest] = await Promise.all([writeBundle(), buildManifest(), buildWorkers(dist), buildSandbox(dist)]);
+const [hash, manifest] = await Promise.all([
+  writeBundle(),
+  buildManifest(),
+  buildWorkers(dist),
+  buildSandbox(dist),
+  buildConsole(join(dist, 'console')),
+]);
 writeFileSync(join(dist, 'manifest.json'), JSON.stringify(manifest));
 await build({
   ...common,

@@ -28,5 +28,6 @@ export const commands: Readonly<Record<string, () => Promise<Command>>> = {
   secret: async () => (await import('./commands/secret.js')).secret,
   pair: async () => (await import('./commands/pair.js')).pair,
   project: async () => (await import('./commands/project.js')).project,
+  console: async () => (await import('./commands/console.js')).webConsole,
   doctor: async () => (await import('./commands/doctor.js')).doctor,
 };

@@ -3,15 +3,20 @@ import { log } from '../log.js';
 import { describeApproval } from '../pipeline/approval-text.js';
 import type { CallRequest, CallResult } from '../pipeline/call.js';
 import { answerApproval } from '../pipeline/consent.js';
+import { settledInConsole } from '../pipeline/console-wait.js';
 import type { Services } from '../pipeline/services.js';
 import type { Approval } from '../store/approvals.js';
 import { stopRequested } from './shutdown.js';
 import { hasTerminal, Terminal } from './terminal.js';
 
-/** A command's call through the pipeline. It asks on the terminal where there is one, and Ctrl-C cancels it. */
+/** A command's call through the pipeline. It asks on the terminal, or else in an open console, and Ctrl-C cancels it. */
 export async function callInForeground(services: Services, request: CallRequest): Promise<CallResult> {
   const result = await attempt(services, request);
-  const isAnswered = result.approval && hasTerminal() && (await ask(services, result.approval));
+  const isAnswered =
+    result.approval &&
+    (await (hasTerminal()
+      ? ask(services, result.approval)
+      : settledInConsole(services, result.approval, performance.now())));
   return isAnswered ? attempt(services, request) : result;
 }
 

@@ -2,6 +2,7 @@ import { type InputRequiredResult, ProtocolError } from '@modelcontextprotocol/s
 import { textOf } from '../../sdk/output.js';
 import { settingsOrDefaults } from '../config/settings.js';
 import type { CallRequest, CallResult } from '../pipeline/call.js';
+import { settledInConsole } from '../pipeline/console-wait.js';
 import { ClientLine } from './client-line.js';
 import { askLegacyClient, askModernClient, takeModernAnswer } from './elicitation.js';
 import type { Endpoint } from './endpoint.js';
@@ -48,10 +49,25 @@ export async function callForClient(endpoint: Endpoint, exchange: Exchange, targ
   // A Gezel that has mounted this one makes the job itself.
   const jobAfterMs =
     target.mayBecomeJob && !line.isGezel ? settingsOrDefaults(services.settings).limits.jobAfterMs : longestRelayMs;
-  const attend = async (attended: AttendedCall = { running: services.jobs.begin(request), line }): Promise<Reply> =>
-    (await attended.line.attend(attended.running, exchange, jobAfterMs)) ??
+  let waitingSince = performance.now();
+  const attend = async (
+    attended: AttendedCall = { running: services.jobs.begin(request), line },
+    spentMs = 0,
+  ): Promise<Reply> =>
+    (await attended.line.attend(attended.running, exchange, jobAfterMs - spentMs)) ??
     parked.park(attended, request) ??
     attend(attended);
+  /** Where the client has no answer for us, an open console may have. The client's patience covers the waits too. */
+  const waitOnConsole = async (first: Reply): Promise<Reply> => {
+    let reply = first;
+    while (
+      !isQuestion(reply) &&
+      reply.approval &&
+      (await settledInConsole(services, reply.approval, waitingSince, exchange.cancellation.signal))
+    )
+      reply = await attend(undefined, performance.now() - waitingSince);
+    return reply;
+  };
 
   if (exchange.era === 'modern') {
     const resumed = parked.resume(state, request, inputResponses);
@@ -60,7 +76,7 @@ export async function callForClient(endpoint: Endpoint, exchange: Exchange, targ
     const reply = await attend(resumed);
     const approval = isQuestion(reply) ? undefined : reply.approval;
     const asks = approval && approval.id !== alreadyShown && exchange.canShowForms;
-    return asks ? askModernClient(services, exchange, request, approval) : reply;
+    return asks ? askModernClient(services, exchange, request, approval) : waitOnConsole(reply);
   }
 
   let reply = await attend();
@@ -68,9 +84,10 @@ export async function callForClient(endpoint: Endpoint, exchange: Exchange, targ
     // The steps of a script or chain each get their question.
     if (reply.approval.tool === reply.tool) asked++;
     if (!(await askLegacyClient(services, exchange, reply.approval))) break;
+    waitingSince = performance.now();
     reply = await attend();
   }
-  return reply;
+  return waitOnConsole(reply);
 }
 
 /** The JSON-RPC error that another server gave, where the client is to get it as one. */

@@ -14,6 +14,7 @@ import { describeApproval } from '../pipeline/approval-text.js';
 import type { CallRequest } from '../pipeline/call.js';
 import { callerKey } from '../pipeline/caller.js';
 import { type Answer, answerApproval, canonicalJson } from '../pipeline/consent.js';
+import { approvalPollMs } from '../pipeline/inner-calls.js';
 import type { Services } from '../pipeline/services.js';
 import type { Approval } from '../store/approvals.js';
 import { quirksOf } from './client-quirks.js';
@@ -40,9 +41,15 @@ const responseSchema = z.object({
 export async function askLegacyClient(services: Services, exchange: Exchange, approval: Approval): Promise<boolean> {
   const { send, signal } = exchange.context.mcpReq;
   const request = { method: 'elicitation/create', params: formFor(services, approval) } as const;
-  const response = await send(request, { signal, timeout: legacyAnswerTimeoutMs }).catch(() => undefined);
+  const isSettled = (): boolean => services.store().approvals.get(approval.id)?.status !== 'pending';
+  // An answer through another door takes the question back from the client.
+  const overtaken = new AbortController();
+  const watch = setInterval(() => isSettled() && overtaken.abort(), approvalPollMs);
+  const options = { signal: AbortSignal.any([signal, overtaken.signal]), timeout: legacyAnswerTimeoutMs };
+  const response = await send(request, options).catch(() => undefined);
+  clearInterval(watch);
   const answer = toAnswer(services, response, exchange, approval);
-  if (services.store().approvals.get(approval.id)?.status !== 'pending') return true;
+  if (isSettled()) return true;
   if (answer) answerApproval(services, approval.id, answer, doorOf(exchange));
   return answer !== undefined;
 }

@@ -3,6 +3,7 @@ import type { RecordsSpec } from '../../sdk/databases.js';
 import { read } from '../../sdk/effects.js';
 import { codeOf, ToolError } from '../../sdk/errors.js';
 import { readsScripts, type ScriptRun } from '../../sdk/scripts.js';
+import type { Services } from '../pipeline/services.js';
 import { retentionMs } from '../store/retention-limits.js';
 import type { ScriptingCall } from './scripting-call.js';
 
@@ -42,23 +43,39 @@ export function saveRun({ services, admitted }: ScriptingCall, run: ScriptRun): 
 export function readRun({ services, admitted }: ScriptingCall, id: string): ScriptRun {
   const { permit, workspace, call } = admitted;
   permit.use(readsScripts);
+  const { run, sources } = storedRun(services, workspace.project, id);
+  if (!sources.every((path) => permit.allows(read(path)))) return withoutContent(run);
+  for (const path of sources) call.paths.add(path);
+  return run;
+}
+
+/** With the workspace files that it touched. */
+export function storedRun(services: Services, project: string, id: string): { run: ScriptRun; sources: string[] } {
   const row = services
     .store()
     .recordsOf(scriptRuns)
     .get<{ pid: number; sources: string; record: string }>(
       'SELECT pid, sources, record FROM runs WHERE id = ? AND project = ?',
       id,
-      workspace.project,
+      project,
     );
   if (!row) throw new ToolError(`This project has no script run ${id}. Runs are kept for 30 days.`, 'not-found');
 
   const stored: ScriptRun = JSON.parse(row.record);
   const isOrphan = stored.status === 'running' && !isAlive(row.pid);
   const run: ScriptRun = isOrphan ? { ...stored, status: 'error', error: 'The server ended while it ran.' } : stored;
-  const sources: string[] = JSON.parse(row.sources);
-  if (!sources.every((path) => permit.allows(read(path)))) return withoutContent(run);
-  for (const path of sources) call.paths.add(path);
-  return run;
+  return { run, sources: JSON.parse(row.sources) };
+}
+
+/** A script's last ten runs, newest first. */
+export function recentRuns(
+  services: Services,
+  project: string,
+  name: string,
+): Pick<ScriptRun, 'id' | 'startedAt' | 'status'>[] {
+  const sql = `SELECT id, record ->> 'startedAt' AS startedAt, record ->> 'status' AS status FROM runs
+    WHERE project = ? AND record ->> 'scriptName' = ? ORDER BY saved_at DESC LIMIT 10`;
+  return services.store().recordsOf(scriptRuns).all(sql, project, name);
 }
 
 /** Any text of a run may hold something of any file that it read. */

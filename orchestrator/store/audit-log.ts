@@ -12,7 +12,14 @@ export type AuditEntry = Omit<HistoryEvent, 'at'> & {
 export interface AuditFilter {
   readonly id?: string;
   readonly project?: string;
+  /** That project's records, and those that belong to no project. */
+  readonly projectOrNone?: string;
   readonly caller?: string;
+  readonly tool?: string;
+  readonly parents?: readonly string[];
+  readonly outcome?: CallOutcome;
+  /** Only this many of the newest records are looked at. */
+  readonly amongNewest?: number;
   readonly run?: string;
   readonly kinds?: readonly string[];
   readonly from?: Date;
@@ -191,6 +198,11 @@ function toConditions(filter: AuditFilter): { where: string; values: SqlValue[] 
     ['seq > ?', filter.after],
     ['project = ?', filter.project],
     ['caller = ? COLLATE NOCASE', filter.caller],
+    ['(project = ? OR project IS NULL)', filter.projectOrNone],
+    ['tool = ?', filter.tool],
+    ['parent IN (SELECT value FROM json_each(?))', filter.parents && JSON.stringify(filter.parents)],
+    ['outcome = ?', filter.outcome],
+    ['seq > (SELECT max(seq) FROM audit) - ?', filter.amongNewest],
     ['run = ?', filter.run],
     ['kind IN (SELECT value FROM json_each(?))', filter.kinds && JSON.stringify(filter.kinds)],
     ['at >= ?', filter.from?.getTime()],

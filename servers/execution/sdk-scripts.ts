@@ -47,7 +47,10 @@ export const runInstalledScript = defineTool({
   timeoutMs: ({ timeoutMs }) => timeoutMs + windDownMs,
   async run({ name, input, scope, source, timeoutMs }, { scripts, call }) {
     const ref: ScriptRef = source !== undefined ? { name, source } : isPath(name) ? { path: name } : { name, scope };
-    const trigger = { kind: call.caller === 'cli' ? 'manual' : 'chat', caller: call.caller } as const;
+    const trigger = {
+      kind: ['cli', 'console'].includes(call.caller) ? 'manual' : 'chat',
+      caller: call.caller,
+    } as const;
     const run = await scripts.run(ref, { input, trigger, timeoutMs });
     const { id: runId, status, error, output } = run;
     const logs = lastLines(run.logs, shownLogChars) || undefined;

@@ -81,6 +81,10 @@ async function serveHttp(invocation: Invocation, port: number, access: Access, l
     `  workspace    ${invocation.workspace.root}`,
     `  token        ${process.env.GEZEL_TOKEN ? 'from GEZEL_TOKEN' : `new at each start, in ${gateway.runtimeFile}`}`,
     ...(gateway.certificateFile ? [`  certificate  ${gateway.certificateFile}`] : []),
+    ...(gateway.consoleLink ? [`  console      ${gateway.consoleLink}`] : []),
+    ...(gateway.consoleLink && gateway.certificateFile
+      ? ['               A browser warns about that certificate. gezel console needs none.']
+      : []),
     '',
     'To connect a client (claude-code, claude-desktop, cursor, vscode, copilot, codex or gemini):',
     `  ${command('connect', 'claude-code')}`,

@@ -10,6 +10,8 @@ import {
 } from '../../../policy/addresses.js';
 import { codeOf, ToolError } from '../../../sdk/errors.js';
 import { hostOf, type Route } from '../../../sdk/net.js';
+import { Home } from '../../config/home.js';
+import { runningConsoles } from '../../store/open-consoles.js';
 
 export type { Route };
 
@@ -20,7 +22,7 @@ export interface RouteRules {
   readonly environment: NodeJS.ProcessEnv;
 }
 
-/** Throws where the URL leads to a private address that the user has not listed. */
+/** Throws where the URL leads to a private address that the user has not listed, or to a console, listed or not. */
 export async function findRoute(url: URL, rules: RouteRules, resolve = resolveHost): Promise<Route> {
   const destination = destinationOf(url);
   const { host } = destination;
@@ -43,6 +45,9 @@ export async function findRoute(url: URL, rules: RouteRules, resolve = resolveHo
   // A proxy picks among the addresses by itself, so each of them has to pass.
   const refused = addresses.find((address) => !permitted.includes(address));
   if (permitted.length === 0 || (proxy && refused)) throw refusal(url, destination, refused);
+  const isThisMachine = permitted.some((address) => isLoopback(address) || /^(0\.0\.0\.0|::)$/.test(address));
+  if (isThisMachine && runningConsoles(new Home(rules.environment)).some(({ port }) => port === destination.port))
+    throw new ToolError(`Refused: ${url.host} is Gezel's console, which only the user may use.`, 'denied');
   return proxy ? { proxy } : { addresses: permitted };
 }
 

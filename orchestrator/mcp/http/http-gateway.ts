@@ -6,6 +6,7 @@ import { hostname } from 'node:os';
 import { classifyInboundRequest } from '@modelcontextprotocol/server';
 import { codeOf, messageOf, ToolError } from '../../../sdk/errors.js';
 import { settingAt, settingsOrDefaults } from '../../config/settings.js';
+import { WebConsole } from '../../console/console.js';
 import type { Services } from '../../pipeline/services.js';
 import type { Access, Listing } from '../endpoint.js';
 import { isPlainCall } from '../plain-call.js';
@@ -33,11 +34,13 @@ export interface HttpOptions {
 export interface HttpGateway {
   readonly url: string;
   readonly runtimeFile: string;
+  /** It works once. */
+  readonly consoleLink?: string;
   readonly certificateFile?: string;
   close(): void;
 }
 
-/** Streamable HTTP on loopback: the gateway at `/mcp`, and each toolset at `/mcp/<id>`. */
+/** Streamable HTTP on loopback: the gateway at `/mcp`, and each toolset at `/mcp/<id>`. The console is at `/console/`. */
 export async function serveOnHttp(services: Services, options: HttpOptions): Promise<HttpGateway> {
   const store = services.store();
   const { host } = options;
@@ -65,15 +68,20 @@ export async function serveOnHttp(services: Services, options: HttpOptions): Pro
     ? https.createServer({ key: certificate.key, cert: certificate.cert, handshakeTimeout: 10_000 })
     : http.createServer();
   boundConnections(server);
+  const url = `${certificate ? 'https' : 'http'}://${urlHost(isWildcard ? undefined : host)}:${await listen(server, options.port, host)}/mcp`;
+  const { token, access } = options;
+  // A gateway that other machines can reach has no console.
+  const webConsole = host
+    ? undefined
+    : new WebConsole({ services, folder: access.folder, allowed: access.allowed }, new URL(url));
   server.on('request', (request, response) => {
+    if (webConsole?.take(request, response)) return;
     handle(request, response).catch((error: unknown) => {
       if (response.headersSent) response.destroy();
       else (error instanceof HttpRefusal ? error : new HttpRefusal(500, messageOf(error))).sendTo(response);
     });
   });
 
-  const url = `${certificate ? 'https' : 'http'}://${urlHost(isWildcard ? undefined : host)}:${await listen(server, options.port, host)}/mcp`;
-  const { token, access } = options;
   const runtimeFile = announce(services.home, {
     pid: process.pid,
     url,
@@ -85,9 +93,11 @@ export async function serveOnHttp(services: Services, options: HttpOptions): Pro
   return {
     url,
     runtimeFile,
+    consoleLink: webConsole?.newLink(),
     certificateFile: certificate?.path,
     close() {
       rmSync(runtimeFile, { force: true });
+      webConsole?.close();
       sessions.close();
       server.close();
       server.closeAllConnections();

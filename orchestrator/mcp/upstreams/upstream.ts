@@ -105,6 +105,14 @@ export class Upstream {
     return this.known;
   }
 
+  /** Takes in what other processes have cached since. A connection knows better. */
+  rereadCache(): void {
+    const cached = this.link.connections.length > 0 ? undefined : readCachedDefinitions(this.cachePath());
+    if (!cached || JSON.stringify(cached) === JSON.stringify(this.known)) return;
+    this.known = cached;
+    this.judgeAgain();
+  }
+
   /** By the server's own names, without those that the entry leaves out. */
   get tools(): ReadonlyMap<string, JudgedTool> {
     if (!this.judged && this.definitions) this.judged = this.judge(this.definitions.tools);

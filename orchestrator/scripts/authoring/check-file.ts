@@ -7,10 +7,11 @@ import type { Installation } from '../../config/installation.js';
 import { prepareScript } from '../source/script.js';
 import { lint } from './lint.js';
 
-/** For `gezel script check`: all that a run would find before it starts, and the lint. */
+/** For `gezel script check`: all that a run would find before it starts, and the lint. `unsaved` stands in for the file's text. */
 export async function checkScriptFile(
   installation: Installation,
   path: string,
+  unsaved?: string,
 ): Promise<{ errors: string[]; warnings: string[]; meta?: ScriptMeta }> {
   async function readFile(name: string): Promise<string | undefined> {
     const file = join(dirname(path), name);
@@ -19,7 +20,7 @@ export async function checkScriptFile(
   }
   try {
     const file = basename(path);
-    const script = await prepareScript(installation, { file, text: (await readFile(file)) ?? '', readFile });
+    const script = await prepareScript(installation, { file, text: unsaved ?? (await readFile(file)) ?? '', readFile });
     script.codeFor('node');
     return { ...lint(script), meta: script.meta };
   } catch (error) {

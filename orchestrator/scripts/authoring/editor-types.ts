@@ -14,9 +14,6 @@ export function writeEditorTypes({ installation, catalog }: Services, folder: st
   cpSync(join(sdkFolder(installation), 'types'), types, { recursive: true });
   writeFileSync(join(types, 'tools.d.ts'), toolDeclarations(catalog.manifest.tools, './index.js'));
 
-  const paths = sdkNames.flatMap((name) =>
-    sdkModules.map((module) => [sdkSpecifier(name, module), [`./${sdkSpecifier(typesFolder, module)}/index.d.ts`]]),
-  );
   const compilerOptions = {
     target: 'ES2023',
     module: 'Preserve',
@@ -24,9 +21,17 @@ export function writeEditorTypes({ installation, catalog }: Services, folder: st
     strict: true,
     noEmit: true,
     allowImportingTsExtensions: true,
-    paths: Object.fromEntries(paths),
+    paths: sdkPaths(typesFolder),
   };
   const config = join(folder, 'tsconfig.json');
   const content = { compilerOptions, include: ['**/*', `${typesFolder}/tools.d.ts`] };
   if (!existsSync(config)) writeFileSync(config, `${JSON.stringify(content, null, 2)}\n`);
+}
+
+/** TypeScript's `paths`, for the SDK's types in that folder. */
+export function sdkPaths(folder: string): Record<string, string[]> {
+  const paths = sdkNames.flatMap((name) =>
+    sdkModules.map((module) => [sdkSpecifier(name, module), [`./${sdkSpecifier(folder, module)}/index.d.ts`]]),
+  );
+  return Object.fromEntries(paths);
 }

@@ -49,22 +49,8 @@ export class ScriptLibrary {
     );
   }
 
-  async list(): Promise<ListedScript[]> {
-    const listed: ListedScript[] = [];
-    for (const scope of ['project', 'user'] as const) {
-      const folder = this.folderOf(scope);
-      for (const { name: file, kind } of (await folder.list('.')).entries) {
-        const { name, ext } = posix.parse(file);
-        if (kind === 'dir' || !scriptExtensions.includes(ext) || !scriptName.test(name)) continue;
-        try {
-          listed.push({ name, scope, meta: readMeta(parseFile(file, await textOf(await folder.read(file), file))) });
-        } catch (error) {
-          listed.push({ name, scope, problem: messageOf(error) });
-        }
-      }
-    }
-    const { scripts } = standardIndex(this.installation);
-    return [...listed, ...scripts.map((meta): ListedScript => ({ name: meta.name, scope: 'standard', meta }))];
+  list(): Promise<ListedScript[]> {
+    return listScriptsIn(this.installation, (scope) => this.folderOf(scope));
   }
 
   private async inScope(scope: ScriptScope, name: string): Promise<FoundScript | undefined> {
@@ -92,6 +78,33 @@ export class ScriptLibrary {
   private folderOf(scope: 'project' | 'user'): Files {
     return scope === 'project' ? this.context.folders.ofProject('scripts') : this.context.folders.ofHome('scripts');
   }
+}
+
+/** What a listing needs of a folder. */
+export interface ScriptShelf {
+  list(path: string): Promise<{ entries: readonly { name: string; kind: string }[] }>;
+  read(name: string): Promise<Buffer>;
+}
+
+export async function listScriptsIn(
+  installation: Installation,
+  folderOf: (scope: 'project' | 'user') => ScriptShelf,
+): Promise<ListedScript[]> {
+  const listed: ListedScript[] = [];
+  for (const scope of ['project', 'user'] as const) {
+    const folder = folderOf(scope);
+    for (const { name: file, kind } of (await folder.list('.')).entries) {
+      const { name, ext } = posix.parse(file);
+      if (kind === 'dir' || !scriptExtensions.includes(ext) || !scriptName.test(name)) continue;
+      try {
+        listed.push({ name, scope, meta: readMeta(parseFile(file, await textOf(await folder.read(file), file))) });
+      } catch (error) {
+        listed.push({ name, scope, problem: messageOf(error) });
+      }
+    }
+  }
+  const { scripts } = standardIndex(installation);
+  return [...listed, ...scripts.map((meta): ListedScript => ({ name: meta.name, scope: 'standard', meta }))];
 }
 
 async function isFile(folder: Files, path: string): Promise<boolean> {
