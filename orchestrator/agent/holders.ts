@@ -1,5 +1,5 @@
 import { hostname } from 'node:os';
-import { codeOf } from '../../sdk/errors.js';
+import { isRunning } from '../../servers/common/processes.js';
 import { newId } from '../store/ids.js';
 import type { Agent } from './agent-table.js';
 
@@ -11,9 +11,5 @@ export function newHolder(): string {
 export function isHeld({ holder, heldUntil = 0 }: Pick<Agent, 'holder' | 'heldUntil'>): boolean {
   if (holder === undefined || heldUntil < Date.now()) return false;
   const [host, pid] = JSON.parse(holder);
-  try {
-    return host !== hostname() || process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
+  return host !== hostname() || isRunning(pid);
 }

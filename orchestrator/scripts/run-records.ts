@@ -1,8 +1,9 @@
 import { redactCredentials } from '../../policy/redaction.js';
 import type { RecordsSpec } from '../../sdk/databases.js';
 import { read } from '../../sdk/effects.js';
-import { codeOf, ToolError } from '../../sdk/errors.js';
+import { ToolError } from '../../sdk/errors.js';
 import { readsScripts, type ScriptRun } from '../../sdk/scripts.js';
+import { isRunning } from '../../servers/common/processes.js';
 import type { Services } from '../pipeline/services.js';
 import { retentionMs } from '../store/retention-limits.js';
 import type { ScriptingCall } from './scripting-call.js';
@@ -62,7 +63,7 @@ export function storedRun(services: Services, project: string, id: string): { ru
   if (!row) throw new ToolError(`This project has no script run ${id}. Runs are kept for 30 days.`, 'not-found');
 
   const stored: ScriptRun = JSON.parse(row.record);
-  const isOrphan = stored.status === 'running' && !isAlive(row.pid);
+  const isOrphan = stored.status === 'running' && !isRunning(row.pid);
   const run: ScriptRun = isOrphan ? { ...stored, status: 'error', error: 'The server ended while it ran.' } : stored;
   return { run, sources: JSON.parse(row.sources) };
 }
@@ -89,12 +90,4 @@ function withoutContent(run: ScriptRun): ScriptRun {
     error: error && 'failed',
   }));
   return { ...run, calls, output: undefined, logs: withheld, error: run.error && withheld };
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
 }

@@ -9,7 +9,7 @@ import { holds } from '../support/property.js';
 import { lacks } from '../support/scratch.js';
 
 function verdict(line, rules) {
-  const policy = { level: 'standard', rules: compileRules({ rules }, 'policy.json', '/work') };
+  const policy = { level: 'standard', rules: compileRules({ rules }, 'policy.json', '/repo') };
   const permissions = { allowed: new Set(), isGranted: () => false };
   return new Judge(policy, { toolNames: [], roleNames: [] }, permissions).decide(exec({ shell: line })).verdict;
 }

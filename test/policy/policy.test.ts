@@ -13,7 +13,7 @@ function verdict(
   effect,
   { level = 'standard', rules = [], allowed = [], granted = false, role = 'default', visitor } = {},
 ) {
-  const policy = { level, visitor, rules: compileRules({ rules }, 'policy.json', '/work') };
+  const policy = { level, visitor, rules: compileRules({ rules }, 'policy.json', '/repo') };
   const permissions = { allowed: new Set(allowed), isGranted: () => granted };
   return new Judge(policy, { toolNames: ['stripe_pay'], roleNames: [role] }, permissions).decide(effect).verdict;
 }
@@ -91,12 +91,12 @@ describe('path patterns', () => {
     ['private', ['private/a', 'src/private/a'], ['privates']],
     ['./docs/', ['docs/a.md'], ['src/docs/a.md']],
     ['*.pem', ['a.pem', 'x/y/.b.PEM'], ['a.pem.txt']],
-    ['/work/secret/*', ['secret/a'], ['work/secret/a']],
+    ['/repo/secret/*', ['secret/a'], ['repo/secret/a']],
     ['secret\\keys', ['secret/keys/a'], ['secret']],
     ['caf\u00e9/**', ['cafe\u0301/a', 'CAF\u00c9/a'], ['cafe/a']],
     ['app/(admin)/[id]/**', ['app/(admin)/[id]/page.tsx'], ['app/shop/page.tsx']],
   ])('%s', (pattern, matching, others) => {
-    const covers = compilePathPattern(pattern, '/work');
+    const covers = compilePathPattern(pattern, '/repo');
     expect([...matching, ...others].filter((path) => covers(foldPath(path)))).toEqual(matching);
   });
 
@@ -140,8 +140,8 @@ describe('the wall', () => {
   test('a path is inside exactly when it resolves under the root', () => {
     holds(
       fc.property(fc.array(fc.constantFrom('..', '.', 'work', 'work2', '..a', '')), (names) => {
-        const target = posix.resolve('/work', `./${names.join('/')}`);
-        expect(relativeInside('/work', target, posix) !== undefined).toBe(`${target}/`.startsWith('/work/'));
+        const target = posix.resolve('/repo', `./${names.join('/')}`);
+        expect(relativeInside('/repo', target, posix) !== undefined).toBe(`${target}/`.startsWith('/repo/'));
       }),
     );
   });

@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isRunning } from '../../../servers/common/processes.js';
 import type { Services } from '../../pipeline/services.js';
 
 const restartMs = 1000;
@@ -46,11 +47,7 @@ async function exitOf(child: ChildProcess, signal: AbortSignal): Promise<number 
 
 function isOfDeadWorker(name: string): boolean {
   const pid = name.match(projectName)?.[1];
-  try {
-    return pid !== undefined && !process.kill(Number(pid), 0);
-  } catch {
-    return true;
-  }
+  return pid !== undefined && !isRunning(Number(pid));
 }
 
 function removeProject({ home, store }: Services, id: string): void {

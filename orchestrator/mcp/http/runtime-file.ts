@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { codeOf } from '../../../sdk/errors.js';
+import { isRunning } from '../../../servers/common/processes.js';
 import type { Home } from '../../config/home.js';
 import { writePrivateFile } from '../../store/private-files.js';
 
@@ -32,8 +32,8 @@ export function runningGateways(home: Home): Announcement[] {
     .map((name) => join(folder, name));
   const running = paths.flatMap((path) => {
     const announcement = readAnnouncement(path);
-    if (announcement && !isAlive(announcement.pid)) rmSync(path, { force: true });
-    return announcement && isAlive(announcement.pid) ? [announcement] : [];
+    if (announcement && !isRunning(announcement.pid)) rmSync(path, { force: true });
+    return announcement && isRunning(announcement.pid) ? [announcement] : [];
   });
   return running.sort((left, right) => right.startedAt - left.startedAt);
 }
@@ -43,13 +43,5 @@ function readAnnouncement(path: string): Announcement | undefined {
     return announcementSchema.parse(JSON.parse(readFileSync(path, 'utf8')));
   } catch {
     return undefined;
-  }
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
   }
 }

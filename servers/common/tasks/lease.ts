@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Context, codeOf, type Database } from '../../../sdk/authoring.js';
+import type { Context, Database } from '../../../sdk/authoring.js';
+import { isRunning } from '../processes.js';
 
 const leaseMs = 20_000;
 const pollMs = 25;
@@ -53,9 +54,5 @@ interface Lease {
 function isHeld({ holder, heldUntil }: Lease): boolean {
   if (heldUntil < Date.now()) return false;
   const [host, pid] = JSON.parse(holder);
-  try {
-    return host !== hostname() || process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
+  return host !== hostname() || isRunning(pid);
 }

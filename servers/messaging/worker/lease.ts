@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf, type Database } from '../../../sdk/authoring.js';
+import type { Database } from '../../../sdk/authoring.js';
+import { isRunning } from '../../common/processes.js';
 
 /** Longer than any call or pairing. It matters only where a dead holder's process id has been used again. */
 const leaseMs = 6 * 60_000;
@@ -28,12 +29,4 @@ function take(database: Database, name: string): boolean {
     database.run('INSERT OR REPLACE INTO leases VALUES (?, ?, ?)', name, process.pid, now + leaseMs);
     return true;
   });
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
 }

@@ -142,7 +142,7 @@ test('whatever an entry’s values are, it starts the same after an import as be
     ' ',
   );
   const value = fc.array(piece, { maxLength: 5 }).map((parts) => parts.join(''));
-  const variables = new Variables('/work', { SET: 'a${B}' });
+  const variables = new Variables('/repo', { SET: 'a${B}' });
   holds(
     fc.property(value, value, (first, second) => {
       const target = { type: 'stdio', command: 'tool', args: ['--token', first], env: { A: first, B: second } };

@@ -2,10 +2,11 @@ import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Browser, type BrowserContextOptions, chromium } from 'playwright-core';
-import { codeOf, messageOf, ToolError } from '../../../../sdk/errors.js';
+import { messageOf, ToolError } from '../../../../sdk/errors.js';
 import type { ProxyLogin } from '../../../../sdk/page-proxy.js';
 import { shorten } from '../../../../sdk/wording.js';
 import { lazy } from '../../lazy.js';
+import { isRunning } from '../../processes.js';
 import type { BrowserProgram } from '../jobs.js';
 
 /** By itself the browser reaches nothing. Its only way out is the proxy that each of its contexts is given. */
@@ -29,7 +30,7 @@ const useScratchFolder = lazy(() => {
   const [parent, original] = [tmpdir(), { ...process.env }];
   for (const name of readdirSync(parent)) {
     const owner = name.match(/^gezel-browser-(\d+)-/)?.[1];
-    if (owner && hasEnded(Number(owner))) remove(join(parent, name));
+    if (owner && !isRunning(Number(owner))) remove(join(parent, name));
   }
   const folder = mkdtempSync(join(parent, `gezel-browser-${process.pid}-`));
   process.on('exit', () => remove(folder));
@@ -63,14 +64,6 @@ export async function launch({ executable, sandbox }: BrowserProgram): Promise<B
 
 export function throughProxy(login: ProxyLogin): BrowserContextOptions {
   return { proxy: { ...login, bypass: '<-loopback>' }, ignoreHTTPSErrors: true };
-}
-
-function hasEnded(pid: number): boolean {
-  try {
-    return !process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'ESRCH';
-  }
 }
 
 function remove(folder: string): void {

@@ -1,4 +1,5 @@
-import { codeOf, type Database } from '../../../../sdk/authoring.js';
+import type { Database } from '../../../../sdk/authoring.js';
+import { isRunning } from '../../processes.js';
 
 /** One process builds at a time. A lease ends at its time, or with the process that holds it. */
 export function takeLease(database: Database, leaseMs: number): boolean {
@@ -16,12 +17,4 @@ export function takeLease(database: Database, leaseMs: number): boolean {
 
 export function releaseLease(database: Database): void {
   database.run('UPDATE index_state SET builder = NULL, builder_until = NULL WHERE builder = ?', process.pid);
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
 }
