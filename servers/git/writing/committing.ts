@@ -17,6 +17,12 @@ export async function committing(repository: Repository, message: string): Promi
       `The commit would take along ${count(outside.length, 'staged file')} outside the workspace. The user has to commit or unstage those.`,
       'denied',
     );
+  const withheld = names.filter((name) => !repository.shows(name, 'look'));
+  if (withheld.length > 0)
+    throw new ToolError(
+      `The commit would take along ${count(withheld.length, 'staged file')} under a path rule, or linked to outside the workspace. The user has to commit or unstage those.`,
+      'denied',
+    );
   const branch = await repository.currentBranch();
   const patch = await readGit(repository, parseRequest('diff', ['--cached', '--patch']));
   return {

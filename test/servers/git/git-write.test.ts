@@ -82,6 +82,10 @@ test('hooks and path rules have their say, and mistakes are named', async () => 
   expect(await fails('git', { action: 'branch', name: 'a..b' })).toContain("cannot be a branch's name");
   expect(await fails('git', { action: 'commit', message: 'x' })).toContain('Nothing is staged');
   expect(await fails('git', { action: 'commit', message: 'x', paths: ['a.txt'] })).toContain('takes no paths');
+  scratch.write('private/plan.txt', 'y\n');
+  git('add', 'private');
+  expect(await fails('git', { action: 'commit', message: 'x' })).toContain('1 staged file under a path rule');
+  git('reset', '--hard');
   expect(await fails('git', { action: 'add' })).toContain('needs paths');
 
   git('remote', 'add', 'origin', 'https://me:hunter2@git.invalid/a/b.git');
