@@ -1,3 +1,4 @@
+import { redactCredentials } from '../../../policy/redaction.js';
 import type { Context } from '../../../sdk/context.js';
 import { ToolError } from '../../../sdk/errors.js';
 import type { Completion, ModelIdentity, ModelLimits, ModelPurpose, Models, Prompt } from '../../../sdk/model.js';
@@ -36,16 +37,26 @@ export class CallModels implements Models {
 
   async generate(prompt: Prompt): Promise<Completion> {
     const name = prompt.model ?? this.nameFor(prompt.images?.length ? 'vision' : 'default');
-    return generateWith(this.permitted(servedModel(name, this.services.configuration)), prompt, this.call.signal);
+    const model = this.permitted(servedModel(name, this.services.configuration));
+    const masked = { prompt: this.masked(prompt.prompt), system: prompt.system && this.masked(prompt.system) };
+    return generateWith(model, { ...prompt, ...masked }, this.call.signal);
   }
 
   async embed(texts: readonly string[], limits: ModelLimits = {}): Promise<Float32Array[]> {
     const { configuration, home, installation } = this.services;
     const model = this.permitted(embeddingModel(this.nameFor('embedding'), configuration, home.path));
     if (texts.length === 0) return [];
-    if ('provider' in model) return embedWith(model, texts, limits, this.call.signal);
+    if ('provider' in model) {
+      const masked = texts.map((text) => this.masked(text));
+      return embedWith(model, masked, limits, this.call.signal);
+    }
     const { timeoutMs = defaultTimeoutMs } = limits;
     return this.call.workers.run(onnxWorker, 'embed', { ...onnxFilesOf(model, installation), texts }, { timeoutMs });
+  }
+
+  /** A provider sees no more of a stored credential than the caller of a tool does. */
+  private masked(text: string): string {
+    return redactCredentials(text, this.services.credentials);
   }
 
   private nameFor(purpose: ModelPurpose): string {

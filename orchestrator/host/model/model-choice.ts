@@ -5,6 +5,7 @@ import { ToolError } from '../../../sdk/errors.js';
 import type { ModelPurpose } from '../../../sdk/model.js';
 import type { Configuration } from '../../../sdk/settings.js';
 import { didYouMean } from '../../../sdk/wording.js';
+import { configuredProxy } from '../net/proxy-agent.js';
 import modelSettings from './models.settings.js';
 import providerSettings, { type ProviderSettings } from './providers.settings.js';
 
@@ -18,6 +19,8 @@ const defaultBaseUrls: Partial<Record<ProviderSettings['type'], string>> = {
 export interface Provider extends ProviderSettings {
   readonly name: string;
   readonly baseUrl: string;
+  /** Looked up for each request, so that an unusable proxy setting fails nothing else. */
+  readonly proxy: () => URL | undefined;
 }
 
 export interface ServedModel {
@@ -64,7 +67,8 @@ export function servedModel(name: string, configuration: Configuration): ServedM
   const url = new URL(settings.baseUrl ?? defaultBaseUrls[settings.type] ?? '');
   // Anthropic's own clients take the address without the version.
   if (settings.type === 'anthropic' && url.pathname === '/') url.pathname = '/v1';
-  return { name, id, provider: { ...settings, name: providerName, baseUrl: url.href.replace(/\/+$/, '') } };
+  const proxy = (): URL | undefined => configuredProxy(configuration, url);
+  return { name, id, provider: { ...settings, proxy, name: providerName, baseUrl: url.href.replace(/\/+$/, '') } };
 }
 
 /** A relative ONNX folder starts at `home`, where the settings are. */

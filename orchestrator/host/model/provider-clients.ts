@@ -1,6 +1,7 @@
 import type { LanguageModelV3 } from '@ai-sdk/provider';
 import type { EmbeddingModel } from 'ai';
 import { codeOf, messageOf, ToolError } from '../../../sdk/errors.js';
+import { fetchThrough } from '../net/proxy-fetch.js';
 import type { Provider, ServedModel } from './model-choice.js';
 
 /** Faults that will be the same a few seconds later, so they are not tried again. */
@@ -24,14 +25,21 @@ export async function fetchFrom(
   url: string | URL | Request,
   init?: RequestInit,
 ): Promise<Response> {
+  const proxy = provider.proxy();
   let response: Response;
   try {
     // Node's fetch takes a long text several times more slowly than its bytes.
     const body = typeof init?.body === 'string' ? Buffer.from(init.body) : init?.body;
-    response = await fetch(url, { ...init, body, redirect: 'manual' });
+    response = await (proxy
+      ? fetchThrough(proxy, url, { ...init, body })
+      : fetch(url, { ...init, body, redirect: 'manual' }));
   } catch (error) {
     const cause = error instanceof Error ? error.cause : undefined;
     if (!lastingFault.test(codeOf(cause) ?? '')) throw error;
+    if (proxy)
+      throw new ToolError(
+        `Cannot reach ${provider.baseUrl} through the proxy ${proxy.host} (${codeOf(cause)}). Correct network.proxy, or list the host in network.noProxy.`,
+      );
     throw new ToolError(
       `Cannot reach ${provider.baseUrl} (${messageOf(cause) || codeOf(cause)}). Start the server, or correct providers.${provider.name}.baseUrl.`,
     );

@@ -1,5 +1,7 @@
+import { once } from 'node:events';
+import { createServer, request } from 'node:http';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { SettingsSections } from '../../../orchestrator/config/configuration.js';
 import { Home } from '../../../orchestrator/config/home.js';
 import { openSettings } from '../../../orchestrator/config/settings.js';
@@ -42,6 +44,40 @@ test('an OpenAI-compatible provider gives text, reads images and embeds', async 
   expect(first.headers.authorization).toBe('Bearer stand-in-key-0123456789');
   expect(first.body).toMatchObject({ max_tokens: 9, messages: [{ role: 'system', content: 'Be brief.' }, {}] });
   expect(second.body.messages[0].content[0].image_url.url).toBe('data:image/png;base64,iVBORw0KGgo=');
+});
+
+test('a credential is masked in what a provider is sent', async () => {
+  const provider = await startModelProvider();
+  const models = modelsWith(provider.settings);
+  const text = 'const key = "stand-in-key-0123456789";';
+  await models.generate({ prompt: text, system: text });
+  await models.embed([text]);
+  const sent = JSON.stringify(provider.requests.map(({ body }) => body));
+  expect(sent).not.toContain('stand-in-key');
+  expect(sent.match(/gezel:redacted/g)).toHaveLength(3);
+});
+
+test('requests take the proxy', async () => {
+  const provider = await startModelProvider();
+  const asked = [];
+  const proxy = createServer((incoming, outgoing) => {
+    const { url, method, headers } = incoming;
+    asked.push(url);
+    const relayed = request(new URL(new URL(url).pathname, provider.baseUrl), { method, headers }, (answer) =>
+      answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)),
+    );
+    incoming.pipe(relayed);
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void proxy.close());
+  provider.settings.providers.local.baseUrl = 'http://models.invalid/v1';
+  const network = { proxy: `http://127.0.0.1:${proxy.address().port}`, noProxy: '' };
+  const models = modelsWith({ ...provider.settings, network });
+  provider.faults.push({ status: 503 });
+  expect((await models.generate({ prompt: 'Hi' })).text).toBe('Hello.');
+  expect(asked).toEqual(Array(2).fill('http://models.invalid/v1/chat/completions'));
+  await once(proxy.close(), 'close');
+  await expect(models.generate({ prompt: 'Hi' })).rejects.toThrow('Correct network.proxy');
 });
 
 test('OpenAI and Anthropic each get the request in their own form', async () => {
