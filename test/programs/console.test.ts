@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { expect, test, vi } from 'vitest';
 import which from 'which';
-import { describedServer, startConsole } from '../support/console.js';
+import { describedServer, signIn, startConsole } from '../support/console.js';
 import { connect } from '../support/gateway.js';
 import { lacks, Scratch } from '../support/scratch.js';
 
@@ -228,4 +228,15 @@ inChromium('a server is added from a file, and a script is written, run and atta
   await picture('tasks');
   expect(await page.locator('main img, main b').count()).toBe(0);
   expect(faults).toEqual([]);
+});
+
+inChromium('the browser tool cannot use a link that it has come across, even where loopback is allowed', async () => {
+  const scratch = new Scratch();
+  scratch.configure('settings.json', { network: { allowPrivate: ['127.0.0.1'] } });
+  const { link } = await startConsole(scratch);
+  const client = await connect(scratch, ['--allow', 'network,send,exec']);
+  expect((await client.call('browse_web', { url: link })).text).toContain(
+    "Gezel's console, which only the user may use",
+  );
+  expect((await signIn(scratch, link)).session).toBeTypeOf('string');
 });
