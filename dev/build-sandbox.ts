@@ -1,12 +1,11 @@
-import { execFile } from 'node:child_process';
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import { promisify } from 'node:util';
+import { join } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
 import type { StandardIndex } from '../orchestrator/scripts/source/shipped.js';
 import { sha256 } from '../policy/audit-chain.js';
 import * as standardScripts from '../sdk/script/standard/index.js';
+import { writeDeclarations } from './declarations.js';
 import { root } from './root.js';
 
 const { resolve } = createRequire(import.meta.url);
@@ -37,7 +36,7 @@ export async function buildSandbox(dist: string): Promise<void> {
       banner: { js: "const moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
       define: { 'import.meta.url': 'moduleUrl' },
     }),
-    writeDeclarations(join(dist, 'sdk', 'types')),
+    writeDeclarations('sdk/script', Object.values(sdkEntries), join(dist, 'sdk', 'types')),
   ]);
   copyFileSync(resolve('@jitl/quickjs-ng-wasmfile-release-sync/wasm'), join(outdir, 'quickjs.wasm'));
   const index: StandardIndex = {
@@ -45,13 +44,4 @@ export async function buildSandbox(dist: string): Promise<void> {
     scripts: Object.entries(standardScripts).map(([name, { meta }]) => ({ name, ...meta })),
   };
   writeFileSync(join(outdir, 'standard.json'), JSON.stringify(index));
-}
-
-async function writeDeclarations(outDir: string): Promise<void> {
-  const tsc = join(dirname(resolve('typescript/package.json')), 'bin', 'tsc');
-  const output = ['--declaration', '--emitDeclarationOnly', '--rootDir', 'sdk/script', '--outDir', outDir];
-  const language = ['--ignoreConfig', '--noCheck', '--strict', '--module', 'nodenext', '--lib', 'es2023'];
-  await promisify(execFile)(process.execPath, [tsc, ...output, ...language, ...Object.values(sdkEntries)], {
-    cwd: root,
-  });
 }

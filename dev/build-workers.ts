@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path';
 import { build, type Plugin } from 'esbuild';
+import { vendorImports } from './build-vendor.js';
 import { root } from './root.js';
 import { sourcesEndingIn } from './source-files.js';
 
@@ -47,7 +48,7 @@ async function bundle(contents: string, outfile: string): Promise<void> {
     stdin: { contents, resolveDir: root },
     outfile,
     bundle: true,
-    plugins: [externalPackages],
+    plugins: [vendorImports('../vendor'), externalPackages],
     platform: 'node',
     format: 'esm',
     target: 'node20.19',

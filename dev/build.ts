@@ -3,15 +3,18 @@ import { join } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { sha256 } from '../policy/audit-chain.js';
 import { buildConsole } from './build-console.js';
+import { buildToolsetContract } from './build-contract.js';
+import { writeLicences } from './build-licences.js';
 import { buildManifest } from './build-manifest.js';
 import { buildSandbox } from './build-sandbox.js';
+import { buildVendor, vendorImports } from './build-vendor.js';
 import { buildWorkers } from './build-workers.js';
 import { root } from './root.js';
 import { warmCodeCache } from './warm-code-cache.js';
 
 /** What start-up or a first call needs goes into the bundle, and so into the code cache. Other packages load at first use. */
 const bundledPackages =
-  /^(zod|jsonc-parser|picomatch|ignore|diff|which|isexe|@opentelemetry\/api|@modelcontextprotocol\/(server|core))(\/|$)/;
+  /^(zod|jsonc-parser|picomatch|ignore|diff|which|isexe|@modelcontextprotocol\/(server|core))(\/|$)/;
 
 const dist = join(root, 'dist');
 const common: BuildOptions = {
@@ -42,7 +45,7 @@ async function writeBundle(): Promise<string> {
     ...common,
     entryPoints: ['orchestrator/cli/main.ts'],
     write: false,
-    plugins: [externalPackages],
+    plugins: [vendorImports('./vendor'), externalPackages],
     mainFields: ['module', 'main'],
     minifyWhitespace: true,
     lineLimit: 200,
@@ -67,9 +70,12 @@ const [hash, manifest] = await Promise.all([
   writeBundle(),
   buildManifest(),
   buildWorkers(dist),
-  buildSandbox(dist),
   buildConsole(join(dist, 'console')),
+  buildVendor(join(dist, 'vendor')),
+  buildToolsetContract(join(dist, 'toolset')),
+  buildSandbox(dist),
 ]);
+writeLicences(join(dist, 'THIRD-PARTY-LICENSES.txt'));
 writeFileSync(join(dist, 'manifest.json'), JSON.stringify(manifest));
 await build({
   ...common,

@@ -5,8 +5,15 @@ export interface ContentBlock {
   readonly [field: string]: unknown;
 }
 
+/** A toolset outside this package has its own copy of the class, which `instanceof` would not know. */
+const richMark = Symbol.for('gezel.RichOutput');
+
 /** A result that is more than one text. */
 export class RichOutput {
+  get [richMark](): true {
+    return true;
+  }
+
   constructor(
     readonly content: readonly ContentBlock[],
     /** Further fields of the result, such as `structuredContent`. */
@@ -18,8 +25,12 @@ export class RichOutput {
 export type ToolOutput = string | RichOutput | object;
 
 export function toRichOutput(output: ToolOutput): RichOutput {
-  if (output instanceof RichOutput) return output;
+  if (isRich(output)) return output;
   return new RichOutput([{ type: 'text', text: typeof output === 'string' ? output : JSON.stringify(output) }]);
+}
+
+function isRich(output: ToolOutput): output is RichOutput {
+  return typeof output === 'object' && output !== null && richMark in output;
 }
 
 export function textOf(output: RichOutput): string {

@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { configDefaults, defineConfig } from 'vitest/config';
 
 /** Suites that are slow, or need outside programs or files. Each has its own `npm run test:<name>`. */
-const separateSuites = ['clients', 'conformance', 'fleet', 'programs', 'samples'];
+const separateSuites = ['clients', 'conformance', 'fleet', 'install', 'programs', 'samples'];
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const shared = { root, testTimeout: 60_000, hookTimeout: 60_000 };

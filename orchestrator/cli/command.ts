@@ -16,6 +16,8 @@ export interface Command {
   readonly usage: readonly string[];
   readonly options?: OptionSpecs;
   readonly maxArguments: number;
+  /** It reports on custom toolsets and telemetry itself, so their problems are not logged before it runs. */
+  readonly showsSetup?: boolean;
   run(invocation: Invocation): Promise<Report | undefined> | Report | undefined;
 }
 

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { count, didYouMean } from '../../sdk/wording.js';
-import { settingsOrDefaults, settingsSchema } from '../config/settings.js';
+import { settingsSchema } from '../config/settings.js';
 import { runRipgrep } from '../host/files/ripgrep.js';
 import { runningGateways } from '../mcp/http/runtime-file.js';
 import { loadSettingsSection } from '../modules.js';
@@ -12,6 +12,9 @@ export interface Finding {
   readonly status: 'ok' | 'note' | 'problem';
   readonly detail: string;
 }
+
+const brokenChainFix =
+  'Fix: keep what gezel history export prints, then restore state/gezel.db from a backup. The chain cannot be repaired';
 
 const ok = (detail: string): Finding => ({ status: 'ok', detail });
 const note = (detail: string): Finding => ({ status: 'note', detail });
@@ -27,7 +30,8 @@ export const checks: Readonly<Record<string, (invocation: Invocation) => Finding
 
   store({ services }) {
     const status = services.store().audit.verify();
-    if (!status.ok) return [{ status: 'problem', detail: `The audit chain is broken: ${status.problem}.` }];
+    if (!status.ok)
+      return [{ status: 'problem', detail: `The audit chain is broken: ${status.problem}. ${brokenChainFix}` }];
     return [ok(`format ${storeFormat}; the audit chain of ${count(status.records, 'record')} is whole`)];
   },
 
@@ -40,18 +44,20 @@ export const checks: Readonly<Record<string, (invocation: Invocation) => Finding
     const unknown = (what: string, names: readonly string[], known: readonly string[]): Finding[] =>
       names
         .filter((name) => !known.includes(name))
-        .map((name) => note(`${settings.path} names the unknown ${what} ${name}.${didYouMean(name, known)}`));
+        .map((name) =>
+          note(
+            `${settings.path} names the unknown ${what} ${name}.${didYouMean(name, known)} Fix: correct or remove it`,
+          ),
+        );
     const changedToolsets = Object.values(current.roles).flatMap(({ add = [], remove = [] }) => [...add, ...remove]);
+    const toolsetIds = catalog.manifest.toolsets.map(({ id }) => id);
     const notes = [
       ...unknown('setting', Object.keys(current), [
         ...Object.keys(settingsSchema.shape),
         ...sections.map(({ key }) => key),
       ]),
-      ...unknown(
-        'toolset',
-        changedToolsets,
-        catalog.manifest.toolsets.map(({ id }) => id),
-      ),
+      ...unknown('toolset', changedToolsets, toolsetIds),
+      ...unknown('mounted toolset', Object.keys(current.mounts ?? {}), toolsetIds),
       ...unknown(
         'tool',
         current.tools.pin ?? [],
@@ -77,25 +83,15 @@ export const checks: Readonly<Record<string, (invocation: Invocation) => Finding
     return [ok(stdout.split('\n')[0] ?? '')];
   },
 
-  tools({ services: { catalog, settings } }) {
-    const { tools } = catalog.manifest;
-    const lacking = new Map<string, string[]>();
-    for (const tool of tools) {
-      const lack = catalog.lackOf(tool, settingsOrDefaults(settings));
-      if (lack) lacking.set(lack, [...(lacking.get(lack) ?? []), tool.name]);
-    }
-    const available = tools.length - [...lacking.values()].flat().length;
-    return [
-      ok(`${available} of ${tools.length} available`),
-      ...[...lacking].map(([lack, names]) => note(`${names.join(', ')}: ${lack}`)),
-    ];
-  },
+  tools: async ({ services }) => (await import('./doctor-tools.js')).checkTools(services),
 
   models: async ({ services }) => (await import('../host/model/model-checks.js')).checkModels(services),
 
   sandbox: async () => (await import('../scripts/sandbox-check.js')).checkSandbox(),
 
   servers: async (invocation) => (await import('./servers/doctor.js')).checkServers(invocation),
+
+  upstreams: async (invocation) => (await import('./servers/upstream-checks.js')).checkUpstreams(invocation),
 
   secrets: async (invocation) => (await import('./servers/doctor.js')).checkSecrets(invocation),
 

@@ -2,6 +2,7 @@ import { delimiter } from 'node:path';
 import { defaultRole } from '../../registry/roles.js';
 import { type EffectKind, effectKinds } from '../../sdk/effects.js';
 import { didYouMean } from '../../sdk/wording.js';
+import type { SetupFinding } from '../extras.js';
 import { isAccidentalFolder, realFolder, type Workspace } from '../host/workspaces.js';
 import type { Caller } from '../pipeline/caller.js';
 import type { Services } from '../pipeline/services.js';
@@ -26,6 +27,7 @@ export class Invocation {
     readonly services: Services,
     readonly positionals: readonly string[],
     private readonly values: Readonly<Record<string, unknown>>,
+    readonly setup: readonly SetupFinding[] = [],
   ) {
     this.allowed = new Set(this.list('allow').map((name) => oneOf(name, effectKinds, '--allow')));
   }

@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util';
 import { messageOf } from '../../sdk/errors.js';
 import { didYouMean } from '../../sdk/wording.js';
 import { compose } from '../composition.js';
+import { startExtras } from '../extras.js';
 import { log } from '../log.js';
 import type { Services } from '../pipeline/services.js';
 import { type Command, type OptionSpecs, UsageError } from './command.js';
@@ -33,12 +34,18 @@ async function runCommand(services: Services, command: Command, args: string[]):
   const [surplus] = positionals.slice(command.maxArguments);
   if (surplus !== undefined) throw new UsageError(`Unexpected argument ${surplus}. Quote an argument that has spaces.`);
 
-  const invocation = new Invocation(services, positionals, values);
+  const { findings, flush } = await startExtras(services, process.env);
+  const invocation = new Invocation(services, positionals, values, findings);
+  if (!command.showsSetup) for (const { status, detail } of findings) if (status === 'problem') log(detail);
   for (const kind of invocation.allowed) services.allowed.add(kind);
-  const report = await command.run(invocation);
-  if (!report) return 0;
-  print(values.json ? JSON.stringify(report.json, null, 2) : report.text);
-  return report.failed ? 1 : 0;
+  try {
+    const report = await command.run(invocation);
+    if (!report) return 0;
+    print(values.json ? JSON.stringify(report.json, null, 2) : report.text);
+    return report.failed ? 1 : 0;
+  } finally {
+    await flush?.();
+  }
 }
 
 async function printHelp(services: Services, args: readonly string[]): Promise<number> {

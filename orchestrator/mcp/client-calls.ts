@@ -45,6 +45,7 @@ export async function callForClient(endpoint: Endpoint, exchange: Exchange, targ
     arguments: target.arguments,
     onProgress: exchange.progressReporter(services.credentials),
     client: line,
+    traceparent: exchange.context.mcpReq._meta?.traceparent,
   };
   // A Gezel that has mounted this one makes the job itself.
   const jobAfterMs =

@@ -38,6 +38,8 @@ export interface CallRequest {
   readonly onIntent?: (admitted: AdmittedCall) => void;
   /** The MCP client that made the request, which a third-party server may have questions for. */
   readonly client?: CallingClient;
+  /** The W3C trace context that came with the request, unchecked. */
+  readonly traceparent?: unknown;
 }
 
 /** A `caller` must be derived from the parent's, and never have more projects or grants than that one. */

@@ -17,12 +17,29 @@ export class Catalog {
   private readonly scopes = new WeakMap<Caller, { settings: Settings; tools: ReadonlySet<string> }>();
 
   constructor(
-    readonly manifest: Manifest,
+    public manifest: Manifest,
     private readonly loadToolset: (source: string) => Promise<Toolset>,
     private readonly probes: Probes,
     private readonly thirdPartyTools: (caller: Caller, settings: Settings) => ToolEntry[] = () => [],
   ) {
     for (const tool of manifest.tools) for (const name of [tool.name, ...tool.aliases]) this.byName.set(name, tool);
+  }
+
+  /** A toolset from outside the package, with its part of the manifest. It cannot take a name that is in use. */
+  add({ id, tools }: Toolset, described: Pick<Manifest, 'toolsets' | 'tools'>): void {
+    const { manifest } = this;
+    if (manifest.toolsets.some((other) => other.id === id)) throw new Error(`there is already a toolset ${id}.`);
+    const taken = described.tools
+      .flatMap(({ name, aliases }) => [name, ...aliases])
+      .find((name) => this.byName.has(name));
+    if (taken) throw new Error(`there is already a tool named ${taken}.`);
+    for (const tool of described.tools) for (const name of [tool.name, ...tool.aliases]) this.byName.set(name, tool);
+    for (const tool of tools) this.loaded.set(tool.name, tool);
+    this.manifest = {
+      ...manifest,
+      toolsets: [...manifest.toolsets, ...described.toolsets],
+      tools: [...manifest.tools, ...described.tools],
+    };
   }
 
   requireToolset(id: string): ToolsetEntry {

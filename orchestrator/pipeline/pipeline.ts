@@ -39,6 +39,8 @@ export class Pipeline {
   private readonly tasks: TaskWatch;
   /** The process is ending, so what it cancels is not to be taken as failed. */
   isStopping = false;
+  /** Told of each call, where spans are exported. */
+  onStart?: (running: RunningCall) => void;
 
   constructor(private readonly services: Services) {
     this.tasks = new TaskWatch(services);
@@ -48,6 +50,7 @@ export class Pipeline {
     const call = new Call(request);
     const running: RunningCall = { call, result: this.process(call).finally(() => this.running.delete(running)) };
     this.running.add(running);
+    this.onStart?.(running);
     return running;
   }
 

@@ -60,6 +60,11 @@ export class Mounts {
     };
   }
 
+  /** Throws unless the other Gezel answers. */
+  async reach(toolset: string, mount: Mount): Promise<void> {
+    await this.linkTo(toolset, mount).connect();
+  }
+
   private linkTo(toolset: string, mount: Mount): ServerLink {
     const key = JSON.stringify(mount);
     const known = this.links.get(toolset);

@@ -1,16 +1,24 @@
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { PDFDocumentLoadingTask } from 'pdfjs-dist';
 
-export function loadPdfjs(): Promise<typeof import('pdfjs-dist/legacy/build/pdf.mjs')> {
+export async function loadPdfjs(): Promise<typeof import('pdfjs-dist/legacy/build/pdf.mjs')> {
   fillGapsOfNode20();
-  return import('pdfjs-dist/legacy/build/pdf.mjs');
+  // As it loads, it warns that it has no canvas. Only drawing needs one, so none is installed.
+  const { warn } = console;
+  console.warn = () => {};
+  try {
+    return await import('pdfjs-dist/legacy/build/pdf.mjs');
+  } finally {
+    console.warn = warn;
+  }
 }
 
 /** Opens a PDF for its text alone. No script in it runs, and nothing is fetched. */
 export async function openPdf(bytes: Buffer, password: string | undefined): Promise<PDFDocumentLoadingTask> {
   const { getDocument, VerbosityLevel } = await loadPdfjs();
-  const folder = dirname(createRequire(import.meta.url).resolve('pdfjs-dist/package.json'));
+  // From the built worker to where dev/build-vendor.ts copies the package.
+  const folder = fileURLToPath(new URL('../vendor/pdfjs', import.meta.url));
   return getDocument({
     // A copy, since pdf.js takes the memory over.
     data: new Uint8Array(bytes),
