@@ -53,6 +53,19 @@ test('a value is traced across files, and a changed file shows at once', async (
   expect(await fails('trace_taint', { file: 'src/servce.ts' })).toContain('Did you mean src/service.ts?');
 });
 
+test('a validator silences only the use that its name covers', async () => {
+  const handler = (check, use) => `function run(req, res) { const { x } = req.query; ${check}(x); ${use}; }\n`;
+  const { ok } = await gatewayWith({
+    'quota.js': handler('checkQuota', "db.query('SELECT * FROM t WHERE id = ' + x)"),
+    'url.js': handler('validateUrl', 'fetch(x)'),
+    'url-eval.js': handler('validateUrl', 'eval(x)'),
+  });
+  const findings = await ok('scan_findings');
+  expect(findings).toMatch(/quota.js:1 medium injection .*unless checkQuota makes it safe/);
+  expect(findings).toContain('url-eval.js:1 medium injection');
+  expect(findings).not.toContain('ssrf');
+});
+
 test('odd files are read or accounted for, and withheld ones are not read', async () => {
   const flaw = 'function run(req, res) {\r\n  eval(req.query.code);\r\n}\r\n';
   const { ok, fails } = await gatewayWith(

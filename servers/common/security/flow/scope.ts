@@ -5,21 +5,28 @@ import { eitherOf, madeSafe, type Routine, type Value } from './values.js';
 export class Frame {
   readonly returned: Value[] = [];
   private readonly checked = new Map<string, readonly Category[]>();
+  private readonly validators = new Map<string, string>();
 
   constructor(
     readonly routine?: Routine,
     private readonly outer?: Frame,
   ) {}
 
-  /** From here on, whatever `value` was made from counts as checked for these uses. */
-  noteCheck(value: Value, uses: readonly Category[]): void {
-    for (const { label } of value.origins) this.checked.set(label, [...(this.checked.get(label) ?? []), ...uses]);
+  /** From here on, whatever `value` was made from counts as checked for these uses. A `validator` may cover others. */
+  noteCheck(value: Value, uses: readonly Category[], validator?: string): void {
+    for (const { label } of value.origins) {
+      this.checked.set(label, [...(this.checked.get(label) ?? []), ...uses]);
+      if (validator) this.validators.set(label, validator);
+    }
   }
 
   withChecks(value: Value): Value {
     const checked = this.outer?.withChecks(value) ?? value;
     if (!checked.origins.some(({ label }) => this.checked.has(label))) return checked;
-    const origins = checked.origins.map((origin) => madeSafe(origin, this.checked.get(origin.label) ?? []));
+    const origins = checked.origins.map((origin) => ({
+      ...madeSafe(origin, this.checked.get(origin.label) ?? []),
+      through: origin.through ?? this.validators.get(origin.label),
+    }));
     return { ...checked, origins };
   }
 }
