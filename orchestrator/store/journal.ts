@@ -25,6 +25,8 @@ export type Step =
       readonly after: PathState;
       /** The file was overwritten instead of replaced, so a kill can leave a mix of both contents. */
       readonly inPlace?: boolean;
+      /** The content before is this many bytes from the start of the content after, so no copy of it was saved. */
+      readonly prefixBytes?: number;
     }
   | { readonly type: 'move'; readonly from: string; readonly to: string; readonly moved: PathState };
 
@@ -91,9 +93,13 @@ export class Journal {
     return this.database.get<{ seq: number | null }>('SELECT max(seq) AS seq FROM changes')?.seq ?? 0;
   }
 
-  /** The newest call in a project that is not undone. Undoing goes further back each time and never redoes. */
+  /**
+   * The newest call in a project that is not undone. Undoing goes further back each time and never redoes. What agents
+   * note down as they work, such as memories and checklists, comes after the user's files and library.
+   */
   lastCall(project: string): string | undefined {
-    const sql = `SELECT call FROM changes WHERE project = ? AND status != 'undone' AND area != 'undo' ORDER BY seq DESC LIMIT 1`;
+    const sql = `SELECT call FROM changes WHERE project = ? AND status != 'undone' AND area != 'undo'
+      ORDER BY area IN ('workspace', 'documents') DESC, seq DESC LIMIT 1`;
     return this.database.get<{ call: string }>(sql, project)?.call;
   }
 

@@ -8,7 +8,7 @@ import { type DatedNote, findDuplicate, memoryCache, notes, outcomes, passageOf 
 export const scopes = ['project', 'gezel'] as const;
 export type Scope = (typeof scopes)[number];
 
-/** A save rewrites its file and keeps a copy for undo, so a day with more than this goes on in `DAY.2.md`. */
+/** A save rewrites its file, so a day with more than this goes on in `DAY.2.md`. */
 const fullFileBytes = 128 * 1024;
 
 /** One scope's folder of daily files, and their copy in the index. The files are the truth. */

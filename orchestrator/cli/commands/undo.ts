@@ -9,7 +9,7 @@ const maxListedChanges = 40;
 
 export const undo: Command = {
   usage: [
-    "undo [CALL_ID]  Reverse this project's last change, or that call",
+    "undo [CALL_ID]  Reverse this project's last change, files before memories and artifacts, or that call",
     '--run ID  Reverse every change of a run',
   ],
   options: { run: { type: 'string' } },

@@ -53,13 +53,12 @@ export class ChangeList {
     this.ensureParent(place);
     const before = previous ? stateAt(place.absolute, previous) : missing;
     const after: PathState = { ...(before.kind === 'file' ? before : { mode }), kind: 'file', hash: sha256(content) };
-    const step = {
-      type: 'set',
-      path: place.absolute,
-      before,
-      after,
-      inPlace: mustWriteInPlace(place.absolute),
-    } as const;
+    const inPlace = mustWriteInPlace(place.absolute);
+    // A copy for each added note would grow with the square of their number.
+    const addsNote =
+      this.area.name === 'memories' && !inPlace && previous?.equals(content.subarray(0, previous.length));
+    const prefixBytes = addsNote ? previous?.length : undefined;
+    const step = { type: 'set', path: place.absolute, before, after, inPlace, prefixBytes } as const;
     this.changes.push({ path: place.realPath, step, content, previous });
   }
 

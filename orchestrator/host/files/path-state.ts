@@ -1,5 +1,14 @@
 import { createHash } from 'node:crypto';
-import { chmodSync, constants, copyFileSync, readlinkSync, renameSync, utimesSync } from 'node:fs';
+import {
+  chmodSync,
+  constants,
+  copyFileSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../../../policy/audit-chain.js';
 import { ToolError } from '../../../sdk/errors.js';
@@ -35,13 +44,25 @@ export function saveContent(blobFolder: string, path: string, hash: string): voi
     const staged = join(blobFolder, newId('staged'));
     copyFileSync(path, staged, constants.COPYFILE_FICLONE);
     chmodSync(staged, 0o600);
-    if (fingerprint(stateAt(staged)) !== hash) {
-      throw new ToolError(`Another program changed ${path} during the call. Nothing was written; try again.`);
-    }
+    requireContent(path, hash, staged);
     renameSync(staged, blob);
   }
   // Retention goes by this time.
   utimesSync(blob, new Date(), new Date());
+}
+
+/** Keeps the first `length` bytes of a file under their hash. */
+export function savePrefix(blobFolder: string, path: string, length: number): void {
+  const prefix = readFileSync(path).subarray(0, length);
+  const staged = join(blobFolder, newId('staged'));
+  writeFileSync(staged, prefix, { mode: 0o600 });
+  renameSync(staged, join(blobFolder, sha256(prefix)));
+}
+
+/** Throws unless the file, or that copy of it, still has this hash. */
+export function requireContent(path: string, hash: string, copy = path): void {
+  if (fingerprint(stateAt(copy)) !== hash)
+    throw new ToolError(`Another program changed ${path} during the call. Nothing was written; try again.`);
 }
 
 function hashFile(path: string, size: number): string {

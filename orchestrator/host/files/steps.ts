@@ -2,7 +2,7 @@ import { mkdirSync, rmdirSync, statSync, symlinkSync, unlinkSync } from 'node:fs
 import { join } from 'node:path';
 import { codeOf } from '../../../sdk/errors.js';
 import type { ChangeOrigin, Journal, Step } from '../../store/journal.js';
-import { saveContent } from './path-state.js';
+import { requireContent, saveContent, savePrefix } from './path-state.js';
 import { readChunks } from './reading.js';
 import { explainSystemError } from './system-errors.js';
 import { createCopy, overwriteFile, rename, replaceFile, restoreOwnership } from './writing.js';
@@ -22,7 +22,8 @@ export function takeSteps(journal: Journal, origin: ChangeOrigin, planned: reado
   for (const { step } of planned) {
     if (step.type !== 'set' || step.before.kind !== 'file') continue;
     try {
-      saveContent(blobFolder, step.path, step.before.hash);
+      if (step.prefixBytes === undefined) saveContent(blobFolder, step.path, step.before.hash);
+      else requireContent(step.path, step.before.hash);
     } catch (error) {
       throw explainSystemError(error, `keep an undo copy of ${step.path}`);
     }
@@ -41,7 +42,11 @@ export function takeSteps(journal: Journal, origin: ChangeOrigin, planned: reado
     } catch (error) {
       if (step.type === 'set' && step.inPlace) taken.push(step);
       // Should this fail too, the entries stay `started`, and `gezel undo` can finish the job.
-      for (const earlier of taken.reverse()) take(inverse(earlier), blobFolder);
+      for (const earlier of taken.reverse()) {
+        if (earlier.type === 'set' && earlier.prefixBytes !== undefined)
+          savePrefix(blobFolder, earlier.path, earlier.prefixBytes);
+        take(inverse(earlier), blobFolder);
+      }
       journal.mark(entries, 'undone');
       throw explainSystemError(error, `change ${step.type === 'set' ? step.path : step.from}`);
     }
@@ -51,7 +56,7 @@ export function takeSteps(journal: Journal, origin: ChangeOrigin, planned: reado
 
 export function inverse(step: Step): Step {
   if (step.type === 'move') return { ...step, from: step.to, to: step.from };
-  return { ...step, before: step.after, after: step.before };
+  return { ...step, before: step.after, after: step.before, prefixBytes: undefined };
 }
 
 function take(step: Step, blobFolder: string, content?: Buffer): void {

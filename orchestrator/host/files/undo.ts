@@ -4,7 +4,7 @@ import { relativeInside } from '../../../policy/wall.js';
 import { ToolError } from '../../../sdk/errors.js';
 import type { JournalEntry, PathState, Step } from '../../store/journal.js';
 import type { Store } from '../../store/store.js';
-import { fingerprint, missing, stateAt } from './path-state.js';
+import { fingerprint, missing, savePrefix, stateAt } from './path-state.js';
 import { inverse, takeSteps } from './steps.js';
 import { mustWriteInPlace, stagingPathOf } from './writing.js';
 
@@ -64,6 +64,12 @@ class Forecast {
     const mayBeTorn = entry.status === 'started' && step.inPlace && found.kind === 'file';
     if (!mayBeTorn && !isSameContent(found, step.before)) refuse(step.path);
     if (!this.isRealFolder(dirname(target))) refuse(dirname(target), 'was moved or removed since');
+    if (entry.step.type === 'set' && entry.step.prefixBytes !== undefined) {
+      // Where a later change is being reversed too, the longer content is the copy that it will restore.
+      const traced = this.trace(step.path);
+      const longer = typeof traced === 'string' ? traced : join(blobFolder, fingerprint(found));
+      savePrefix(blobFolder, longer, entry.step.prefixBytes);
+    }
     if (step.after.kind === 'file' && !existsSync(join(blobFolder, step.after.hash)))
       refuse(step.path, 'has lost the copy saved by');
 

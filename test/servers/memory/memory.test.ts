@@ -133,6 +133,23 @@ test('gezel undo takes a save back', async () => {
   expect(await textsOf(gateway, 'otter')).toEqual(['Keep the otter']);
 });
 
+test('saves keep no copies, wait for the undo of a workspace change, and can be undone as a run', async () => {
+  const gateway = await gatewayWith({ a: 'old' });
+  const { ok, scratch } = gateway;
+  await ok('write_file', { path: 'a', content: 'new' });
+  for (const text of ['One otter', 'Two otters', 'Three otters']) await ok('save_memory', { text });
+  expect(fs.readdirSync(join(scratch.env.GEZEL_HOME, 'state/undo'))).toHaveLength(1);
+  await scratch.cli(['undo']);
+  expect(scratch.read('a')).toBe('old');
+  expect(await textsOf(gateway, 'otter')).toHaveLength(3);
+
+  const [{ run }] = await scratch.json(['history']);
+  const { id } = await scratch.json(['undo', '--run', run]);
+  expect(await ok('search_memory', { query: 'otter' })).not.toContain('otters');
+  await scratch.cli(['undo', id]);
+  expect(await textsOf(gateway, 'otter')).toHaveLength(3);
+});
+
 test('outcomes add up by task and strategy', async () => {
   const { ok } = await gatewayWith();
   const record = (strategy, outcome, notes) =>
