@@ -76,7 +76,10 @@ export const describeFolder = defineTool({
     const folder = await indexedFolder(context, path);
     return queryIndex(context, imageFacet, (index) => {
       const images = imagesIn(index, folder).filter((image) => index.shows(image.path));
-      const lines = images.length > 0 ? summarizeImages(folder, images) : [`No images in ${folder}.`];
+      const lines =
+        images.length > 0
+          ? summarizeImages(folder, images)
+          : [`No images in ${folder === '.' ? 'the workspace' : folder}.`];
       return [...lines, ...index.notes()].join('\n');
     });
   },

@@ -10,6 +10,7 @@ const notAscii = /[^\0-\x7f]/;
 const accent = /(?<=[\p{sc=Latin}\p{sc=Greek}])\p{M}+/gu;
 const hump = /(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const contraction = /(?<=\p{L})['’](?:s|t|d|m|re|ve|ll)\b/giu;
+const languageWithSigns = /\b(?:[cf]#|c\+\+)/gi;
 
 /** Longer runs are encoded data, which nobody searches for. */
 const longestWord = 80;
@@ -41,8 +42,13 @@ export function termsOfQuery(query: string): string[] {
 }
 
 function runsOf(text: string): Iterable<RegExpExecArray> {
-  const bare = text.replace(contraction, '');
+  const bare = text.replace(contraction, '').replace(languageWithSigns, spelledOut);
   return notAscii.test(bare) ? bare.normalize('NFKC').matchAll(anyRun) : bare.matchAll(asciiRun);
+}
+
+/** Without their signs, C# and C++ would both be C. */
+function spelledOut(name: string): string {
+  return `${name.toLowerCase().replace('#', 'sharp').replace('++', 'pp')} `;
 }
 
 function termsOfWord(word: string): readonly string[] {

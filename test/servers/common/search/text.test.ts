@@ -47,3 +47,12 @@ test('a snippet shows where most of the words stand together', () => {
     lineOffset: 40,
   });
 });
+
+test('C, C# and C++ are told apart', () => {
+  expect(['C', 'c#', 'C++17', 'abc++'].map((text) => termsOf(text))).toEqual([
+    ['c'],
+    ['csharp'],
+    ['cpp', '17'],
+    ['abc'],
+  ]);
+});
