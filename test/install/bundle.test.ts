@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { repository, Scratch } from '../support/scratch.js';
-import { expectItWorks, npm } from './installed.js';
+import { expectItWorks, npm, timeout } from './installed.js';
 
-test('the MCP bundle passes its validator, and works once unpacked', async () => {
+test('the MCP bundle passes its validator, and works once unpacked', { timeout }, async () => {
   const scratch = new Scratch();
   const file = (await npm(repository, 'run', '--silent', 'bundle')).trim();
   const folder = join(scratch.root, 'unpacked');

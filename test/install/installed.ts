@@ -9,6 +9,9 @@ import { expect } from 'vitest';
 import { pdf, textAt } from '../support/documents.js';
 import { Connection } from '../support/gateway.js';
 
+/** An install may have to download everything. */
+export const timeout = 900_000;
+
 /** With the user's own npm settings and cache, but not those that `npm run` took from this repository's .npmrc. */
 export async function npm(cwd, ...args) {
   const { npm_config_ignore_scripts, npm_config_local_prefix, ...env } = process.env;

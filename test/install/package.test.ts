@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { repository, Scratch, writeWithFolders } from '../support/scratch.js';
-import { expectItWorks, megabytesIn, npm } from './installed.js';
+import { expectItWorks, megabytesIn, npm, timeout } from './installed.js';
 
 async function install(scratch, ...args) {
   const folder = join(scratch.root, 'app');
@@ -12,7 +12,7 @@ async function install(scratch, ...args) {
   return { folder, entry: join(folder, 'node_modules/gezel-mcp/dist/gezel.cjs') };
 }
 
-test('from a tarball, with install scripts off, it works and takes under 300 MB', async () => {
+test('from a tarball, with install scripts off, it works and takes under 300 MB', { timeout }, async () => {
   const scratch = new Scratch();
   const packed = await npm(repository, 'pack', '--ignore-scripts', '--silent', '--pack-destination', scratch.root);
   const { folder, entry } = await install(scratch, '--ignore-scripts', join(scratch.root, packed.trim()));
@@ -30,7 +30,7 @@ test('from a tarball, with install scripts off, it works and takes under 300 MB'
   await expectItWorks(scratch, entry);
 });
 
-test('from a git URL, it builds itself and works', async () => {
+test('from a git URL, it builds itself and works', { timeout }, async () => {
   const scratch = new Scratch();
   const source = join(scratch.root, 'source');
   const ignored = ['node_modules', 'dist', '.cache', '.git'];
