@@ -49,6 +49,8 @@ function toChange(services: Services, { step, project }: JournalEntry): Change |
   const contentOf = (hash: string): Buffer | undefined =>
     readIfSame(join(journal.blobFolder(), hash), hash) ?? readIfSame(step.path, hash);
   const content = contentOf(step.after.hash);
+  if (step.prefixBytes !== undefined)
+    return content ? { step, path, content, previous: content.subarray(0, step.prefixBytes) } : `add to ${path}`;
   const previous = step.before.kind === 'file' ? contentOf(step.before.hash) : undefined;
   if (content && (previous || step.before.kind !== 'file')) return { step, path, content, previous };
   return `write ${path} (no diff: it is large, or another program has changed it since)`;

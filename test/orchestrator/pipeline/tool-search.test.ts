@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { everydayWords } from '../../../registry/tool-words.js';
 import { gatewayWith } from '../../support/gateway.js';
+// Model-labelled.
+import plainRequests from './plain-requests.json' with { type: 'json' };
 
 const requests = {
   'unzip a file': 'extract_archive',
@@ -21,4 +23,15 @@ test('a plain request finds its tool among the first three, and everyday words n
     expect.soft(await ok('search_tools', { query, limit: 3 }), query).toMatch(new RegExp(`^${tool} \\(`, 'm'));
   const names = (await scratch.json(['tools'])).map(({ name }) => name);
   expect(Object.keys(everydayWords).filter((name) => !names.includes(name))).toEqual([]);
+});
+
+test('of 100 plain requests, at least 95 find their tool among the first five', async () => {
+  const { ok } = await gatewayWith();
+  const missed = [];
+  for (const [query, tool] of Object.entries(plainRequests)) {
+    const found = await ok('search_tools', { query, limit: 5 });
+    if (!new RegExp(`^${tool} \\(`, 'm').test(found)) missed.push(`${query}: ${tool}`);
+  }
+  expect(Object.keys(plainRequests)).toHaveLength(100);
+  expect(missed.length, missed.join('\n')).toBeLessThanOrEqual(5);
 });
