@@ -20,8 +20,17 @@ export function foldPath(path: string): string {
  * A rule's `path` as a test of folded, workspace-relative paths. As in `.gitignore`, a pattern without a slash
  * matches at any depth, and one that matches a folder covers everything in it.
  */
-export function compilePathPattern(pattern: string, workspaceRoot: string): (folded: string) => boolean {
+export function compilePathPattern(
+  pattern: string,
+  workspaceRoot: string,
+  userHome?: string,
+): (folded: string) => boolean {
   const rootPrefix = `${foldPath(workspaceRoot.replaceAll('\\', '/')).replace(/\/$/, '')}/`;
+  if (userHome !== undefined && /^~[\\/]/.test(pattern)) {
+    // It may name a folder above the workspace, so it is held against the whole path.
+    const coversWhole = compilePathPattern(userHome.replace(/[\\/]$/, '') + pattern.slice(1), '/');
+    return (folded) => coversWhole(rootPrefix.replace(/^\//, '') + folded);
+  }
   const spelled = foldPath(pattern.replaceAll('\\', '/')).replace(/(?<=.)\/+$/, '');
   const relative = spelled.startsWith(rootPrefix) ? spelled.slice(rootPrefix.length) : spelled.replace(/^\.?\//, '');
   if (relative === '' || relative === '.' || relative === '**' || `${spelled}/` === rootPrefix) return () => true;

@@ -8,11 +8,18 @@ const commandPrefix = z.string().refine((prefix) => plainCommands(prefix)?.lengt
   error: 'must be the first words of one command, such as "npm test", with no * and no shell syntax',
 });
 
+const pathPattern = z
+  .string()
+  .min(1)
+  .refine((pattern) => !pattern.startsWith('!'), {
+    error: 'cannot start with !, since a pattern has no exceptions. Name the paths that the rule is for',
+  });
+
 const ruleSchema = z.strictObject({
   verdict: z.enum(['allow', 'ask', 'deny', 'limit']),
   tool: z.string().min(1).optional(),
   effect: z.enum(effectKinds).optional(),
-  path: z.string().min(1).optional(),
+  path: pathPattern.optional(),
   host: z.string().min(1).optional(),
   command: commandPrefix.optional(),
   role: z.string().min(1).optional(),
@@ -67,11 +74,12 @@ export interface Policy {
   readonly visitor?: string;
 }
 
-export function compileRules(file: PolicyFile, source: string, workspaceRoot: string): Rule[] {
+export function compileRules(file: PolicyFile, source: string, workspaceRoot: string, userHome?: string): Rule[] {
   return file.rules.map((rule, index) => {
-    const coversPath = rule.path === undefined ? undefined : compilePathPattern(rule.path, workspaceRoot);
+    const coversPath = rule.path === undefined ? undefined : compilePathPattern(rule.path, workspaceRoot, userHome);
     const matchesTool = rule.tool === undefined ? undefined : compileWildcard(rule.tool);
-    const matchesHost = rule.host === undefined ? undefined : compileWildcard(rule.host);
+    const matchesHost =
+      rule.host === undefined ? undefined : compileWildcard(rule.verdict === 'allow' ? rule.host : hostIn(rule.host));
     const role = rule.role?.toLowerCase();
     const commandPrefix = rule.command === undefined ? undefined : plainCommands(rule.command)?.[0];
     return {
@@ -95,4 +103,10 @@ export function compileRules(file: PolicyFile, source: string, workspaceRoot: st
       },
     };
   });
+}
+
+/** The host of what may be a whole address. That is wider than what was written, so it is not for allow rules. */
+function hostIn(address: string): string {
+  const [authority = ''] = address.replace(/^[a-z*]+:\/\//i, '').split('/');
+  return authority.match(/^\[(.+)\]/)?.[1] ?? authority.replace(/^([^:]+):(\d+|\*)$/, '$1');
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { messageOf, ToolError } from '../../sdk/errors.js';
@@ -39,4 +39,9 @@ export class Home {
 /** Config files and JSON arguments pass through no shell, so `~` arrives as it was typed. */
 export function expandTilde(path: string): string {
   return /^~([\\/]|$)/.test(path) ? join(homedir(), path.slice(1)) : path;
+}
+
+/** The user's home folder, with links resolved as they are in a workspace's path. */
+export function realUserHome(): string {
+  return existsSync(homedir()) ? realpathSync.native(homedir()) : homedir();
 }

@@ -4,6 +4,7 @@ import { compileRules, type Policy, policyFileSchema, type Rule } from '../../po
 import { messageOf, ToolError } from '../../sdk/errors.js';
 import { ConfigFile } from './config-file.js';
 import type { Home } from './home.js';
+import { realUserHome } from './home.js';
 import { parseJsonc } from './jsonc.js';
 
 type CompiledFile = ConfigFile<{ level?: Level; rules: Rule[] }>;
@@ -42,7 +43,7 @@ export class PolicyFiles {
     const compiled = (path: string, label: string): CompiledFile =>
       new ConfigFile(path, (text) => {
         const file = parseJsonc(text, policyFileSchema, path);
-        return { level: file.level, rules: compileRules(file, label, workspaceRoot) };
+        return { level: file.level, rules: compileRules(file, label, workspaceRoot, realUserHome()) };
       });
     const files = {
       user: compiled(this.home.file('policy.json'), 'policy.json'),

@@ -41,6 +41,8 @@ export interface Terms {
   readonly rules: readonly Pick<Rule, 'written' | 'label'>[];
   /** Absolute paths in rules start here. */
   readonly hubWorkspace: string;
+  /** What `~` stands for in rules. */
+  readonly hubUserHome: string;
   readonly allowed: readonly EffectKind[];
   readonly leaseMs: number;
 }

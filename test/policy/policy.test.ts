@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { Judge } from '../../policy/judge.js';
 import { compilePathPattern, foldPath } from '../../policy/path-patterns.js';
 import { redactCredentials, redactionMarker, redactSecretShapes } from '../../policy/redaction.js';
-import { compileRules } from '../../policy/rules.js';
+import { compileRules, policyFileSchema } from '../../policy/rules.js';
 import { canRunCode, isKeyFile } from '../../policy/sensitive-files.js';
 import { relativeInside, unusableName } from '../../policy/wall.js';
 import { holds } from '../support/property.js';
@@ -13,7 +13,7 @@ function verdict(
   effect,
   { level = 'standard', rules = [], allowed = [], granted = false, role = 'default', visitor } = {},
 ) {
-  const policy = { level, visitor, rules: compileRules({ rules }, 'policy.json', '/repo') };
+  const policy = { level, visitor, rules: compileRules({ rules }, 'policy.json', '/repo', '/') };
   const permissions = { allowed: new Set(allowed), isGranted: () => granted };
   return new Judge(policy, { toolNames: ['stripe_pay'], roleNames: [role] }, permissions).decide(effect).verdict;
 }
@@ -54,6 +54,21 @@ describe('levels', () => {
 });
 
 describe('rules', () => {
+  test.each(['https://example.com/', 'example.com:443', '*://example.com/*'])(
+    '%s restricts its host, and allows none',
+    (host) => {
+      const effect = { kind: 'network', host: 'example.com' };
+      expect(verdict(effect, { rules: [{ verdict: 'deny', host }] })).toBe('deny');
+      expect(verdict(effect, { rules: [{ verdict: 'allow', host }] })).toBe('ask');
+    },
+  );
+
+  test('a path may start at the home folder, and cannot be negated', () => {
+    const under = (path) => verdict({ kind: 'read', path: 'private/a' }, { rules: [{ verdict: 'deny', path }] });
+    expect(['~/repo/private/**', '~/repo', '~/', '~/private/**'].map(under)).toEqual(['deny', 'deny', 'deny', 'allow']);
+    expect(() => policyFileSchema.parse({ rules: [{ verdict: 'deny', path: '!docs/**' }] })).toThrow('no exceptions');
+  });
+
   test('deny beats ask beats allow, in any order', () => {
     const rules = fc.array(fc.constantFrom('allow', 'ask', 'deny'), { minLength: 1 });
     holds(

@@ -6,6 +6,7 @@ import type { Agent, Ending } from '../../agent/agent-table.js';
 import type { AgentHost } from '../../agent/host.js';
 import type { CallOutcome } from '../../agent/loop.js';
 import { type IntentStep, isMessage, type Message } from '../../agent/steps.js';
+import { realUserHome } from '../../config/home.js';
 import type { Workspace } from '../../host/workspaces.js';
 import type { Call } from '../../pipeline/call.js';
 import { type Caller, callerName } from '../../pipeline/caller.js';
@@ -63,6 +64,7 @@ export function deskFor(host: AgentHost, run: RemoteRun): Answers {
     return {
       ...{ level, projectLevel, rules: rules.map(({ written, label }) => ({ written, label })) },
       hubWorkspace: workspace.root,
+      hubUserHome: realUserHome(),
       allowed: [...caller.allowed],
       leaseMs: run.leaseMs,
     };

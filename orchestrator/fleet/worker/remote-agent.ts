@@ -100,7 +100,12 @@ async function emptyWorkspace({ home, workspaces }: Services, project: string): 
 
 /** The hub's policy takes the place of this home's. */
 function adoptTerms({ policies }: Services, { root }: Workspace, allowed: Set<EffectKind>, terms: Terms): void {
-  const compiled = compileRules({ rules: terms.rules.map(({ written }) => written) }, '', terms.hubWorkspace);
+  const compiled = compileRules(
+    { rules: terms.rules.map(({ written }) => written) },
+    '',
+    terms.hubWorkspace,
+    terms.hubUserHome,
+  );
   const rules = compiled.map((rule, index) => ({ ...rule, label: `the hub's ${terms.rules[index]?.label}` }));
   policies.impose(root, { level: terms.level, projectLevel: terms.projectLevel, rules });
   allowed.clear();
