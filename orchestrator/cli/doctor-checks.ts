@@ -69,9 +69,14 @@ export const checks: Readonly<Record<string, (invocation: Invocation) => Finding
       : [ok(existsSync(settings.path) ? settings.path : `defaults; there is no ${settings.path}`)];
   },
 
-  policy({ services, workspace }) {
+  async policy(invocation) {
+    const { services, workspace } = invocation;
     const { level, projectLevel, rules } = services.policies.current(workspace.root);
-    return [ok(`level ${projectLevel ?? level}, ${count(rules.length, 'rule')}`)];
+    const { idleRules } = await import('./idle-rules.js');
+    return [
+      ok(`level ${projectLevel ?? level}, ${count(rules.length, 'rule')}`),
+      ...idleRules(invocation, rules).map(note),
+    ];
   },
 
   async search({ services }) {

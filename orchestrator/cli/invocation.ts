@@ -1,9 +1,10 @@
 import { delimiter } from 'node:path';
-import { defaultRole } from '../../registry/roles.js';
+import { defaultRole, roleIdOf, roleIds } from '../../registry/roles.js';
 import { type EffectKind, effectKinds } from '../../sdk/effects.js';
 import { didYouMean } from '../../sdk/wording.js';
 import type { SetupFinding } from '../extras.js';
 import { isAccidentalFolder, realFolder, type Workspace } from '../host/workspaces.js';
+import { log } from '../log.js';
 import type { Caller } from '../pipeline/caller.js';
 import type { Services } from '../pipeline/services.js';
 import { type OptionSpecs, UsageError } from './command.js';
@@ -73,6 +74,13 @@ export class Invocation {
 
   get role(): string {
     return this.text('role') ?? defaultRole;
+  }
+
+  /** A role may be free text, so a misspelt one is no error. But it may hold toolsets that the intended one lacks. */
+  warnOfMisspeltRole(): void {
+    const { role } = this;
+    const advice = roleIdOf(role) === 'other' && !roleIds.includes(role) ? didYouMean(role, roleIds) : '';
+    if (advice) log(`${role} is no built-in role, so it starts from the toolsets of the role "other".${advice}`);
   }
 
   /** Undefined stands for the default project's own folder. */

@@ -38,6 +38,7 @@ async function runCommand(services: Services, command: Command, args: string[]):
   const invocation = new Invocation(services, positionals, values, findings);
   if (!command.showsSetup) for (const { status, detail } of findings) if (status === 'problem') log(detail);
   for (const kind of invocation.allowed) services.allowed.add(kind);
+  invocation.warnOfMisspeltRole();
   try {
     const report = await command.run(invocation);
     if (!report) return 0;

@@ -1,6 +1,6 @@
 import { strictest } from '../../policy/judge.js';
 import type { Verdict } from '../../policy/rules.js';
-import { describeEffect } from '../../sdk/effects.js';
+import { describeEffect, type Effect } from '../../sdk/effects.js';
 import { codeOf, messageOf } from '../../sdk/errors.js';
 import { type AdmittedCall, admit, judgeFor } from './admission.js';
 import { Call, type CallRequest } from './call.js';
@@ -22,10 +22,11 @@ export interface Explanation {
 export async function explainCall(services: Services, request: CallRequest): Promise<Explanation> {
   const call = new Call(request);
   let admitted: AdmittedCall | undefined;
+  let planned: readonly Effect[] = [];
   let note: string | undefined;
   try {
     admitted = await admit(services, call);
-    await planCall(services, admitted);
+    planned = (await planCall(services, admitted)).effects ?? [];
   } catch (error) {
     const effects = admitted?.effects.map(describeEffect) ?? [];
     if (codeOf(error) === 'denied') return { tool: call.tool, verdict: 'deny', reason: messageOf(error), effects };
@@ -40,7 +41,7 @@ export async function explainCall(services: Services, request: CallRequest): Pro
     tool: call.tool,
     verdict: questions.length > 0 ? 'ask' : 'allow',
     reason: [...new Set(reasons)].join('; '),
-    effects: admitted.effects.map(describeEffect),
+    effects: [...admitted.effects, ...planned].map(describeEffect),
     note,
   };
 }

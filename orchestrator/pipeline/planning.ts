@@ -1,4 +1,4 @@
-import { describeEffect } from '../../sdk/effects.js';
+import { describeEffect, type Effect } from '../../sdk/effects.js';
 import { codeOf } from '../../sdk/errors.js';
 import type { UserQuestion } from '../../sdk/questions.js';
 import { shorten } from '../../sdk/wording.js';
@@ -14,6 +14,8 @@ export interface CallPlan {
   preview(): Promise<string>;
   /** What an approval is bound to, besides the arguments. */
   readonly inputs: unknown;
+  /** Those that only the plan found. */
+  readonly effects?: readonly Effect[];
   readonly question?: UserQuestion;
   /** For a rehearsed call, the only changes that an approval covers. */
   readonly signatures?: readonly string[];
@@ -31,7 +33,8 @@ export async function planCall(services: Services, admitted: AdmittedCall): Prom
     // An answer needs no terminal, so it must never stand for consent.
     if (plan.question && admitted.permit.kinds.length > 0)
       throw new Error(`${tool.name} has effects, so it cannot ask.`);
-    return { preview: async () => plan.preview, inputs: plan.inputs, question: plan.question, channel: plan.channel };
+    const { inputs, effects: planned, question, channel } = plan;
+    return { preview: async () => plan.preview, inputs, effects: planned, question, channel };
   }
 
   const onlyChangesFiles =

@@ -75,6 +75,24 @@ test('policy explain gives the verdict and its rule, and runs nothing', async ()
   ]);
 });
 
+test('doctor names the rules that match no tool', async () => {
+  const scratch = new Scratch();
+  scratch.configure('mcp.json', { mcpServers: { stripe: { command: 'none' } } });
+  const tools = ['grep', 'run_*', 'stripe_pay', 'gezel.fs.*', 'stripe', 'git-write', 'mcp__gezel__run_shell'];
+  scratch.configure('policy.json', { rules: tools.map((tool) => ({ verdict: 'deny', tool })) });
+  const { stdout } = await scratch.cli(['doctor']);
+  expect(stdout.match(/No tool here.*/g)).toEqual(
+    ['write stripe_*', 'is a toolset', 'Did you mean run_shell'].map((advice) => expect.stringContaining(advice)),
+  );
+});
+
+test('a misspelt role is said to be unknown, and policy explain shows the effects that a plan adds', async () => {
+  const scratch = new Scratch();
+  const { stdout, stderr } = await scratch.cli(['policy', 'explain', 'run_shell', '{"command":"ls"}']);
+  expect([stdout, stderr]).toEqual([expect.stringContaining('exec ls'), '']);
+  expect((await scratch.cli(['call', 'list_dir', '--role', 'voormna'])).stderr).toContain('Did you mean voorman?');
+});
+
 test('doctor passes on a new home, and names what is broken', async () => {
   const scratch = new Scratch();
   expect(await scratch.cli(['doctor'])).toMatchObject({ status: 0, stdout: expect.stringContaining('gezel connect') });
