@@ -31,6 +31,10 @@ export function mayHavePrefix(name: string, prefix: string): boolean {
   return name.startsWith(prefix.slice(0, maxNameChars - hashChars - 1));
 }
 
+export function isPortable(name: string): boolean {
+  return portable(name) === name;
+}
+
 function portable(name: string): string {
   return name.replace(/[^\w-]/g, '_');
 }

@@ -54,7 +54,8 @@ function flatten(schema: JsonSchema, root: JsonSchema, depth: number): Flat {
   };
 }
 
-function referredTo(reference: unknown, root: JsonSchema): unknown {
+/** What a `$ref` within the schema `root` points at. */
+export function referredTo(reference: unknown, root: JsonSchema): unknown {
   if (typeof reference !== 'string' || !reference.startsWith('#/')) return undefined;
   const steps = reference.slice(2).split('/');
   return steps.reduce<unknown>(

@@ -1,5 +1,5 @@
 import type { ToolEntry } from '../../../registry/manifest.js';
-import { exposedName, maxNameChars, namePrefix } from '../../../registry/upstream-names.js';
+import { exposedName, isPortable, maxNameChars, namePrefix } from '../../../registry/upstream-names.js';
 import { portableSchema } from '../../../registry/upstream-schemas.js';
 import type { JudgedTool, Upstream } from './upstream.js';
 
@@ -42,7 +42,9 @@ export function buildToolTable(upstreams: Iterable<Upstream>, builtIns: BuiltIns
   const table = new Map<string, UpstreamEntry>();
   const isTaken = (name: string): boolean => table.has(name) || builtIns.hasTool(name);
   for (const upstream of upstreams) {
-    for (const [original, judged] of upstream.tools) {
+    // `a_b` keeps its name, and the rules about it, beside a tool `a.b` that would be spelled the same.
+    const tools = [...upstream.tools].sort(([left], [right]) => Number(isPortable(right)) - Number(isPortable(left)));
+    for (const [original, judged] of tools) {
       const { description, title, inputSchema, annotations } = judged.definition;
       const name = exposedName(upstream.name, upstream.prefix, original, isTaken);
       const inFull = [`${upstream.name}_${original}`, namePrefix(upstream.name) + original, upstream.prefix + original];

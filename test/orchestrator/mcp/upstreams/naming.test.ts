@@ -8,7 +8,7 @@ const text = { type: 'string' };
 test('every tool gets a distinct, portable and stable name, and is routed by it', async () => {
   const long = 'list_all_the_pull_request_review_comments';
   const servers = {
-    docs: { label: 'docs', tools: ['search', 'a__b', 'a.b', 'a:b', long] },
+    docs: { label: 'docs', tools: ['search', 'a__b', long, 'a.b', 'a:b'] },
     'acme.io:wiki': { label: 'wiki', tools: ['search'] },
     bare: { tools: ['lookup', 'read_file', 'drop_table'], entry: { prefix: '', exclude: ['drop_*'] } },
     some: { tools: ['wanted', 'unwanted'], entry: { prefix: 's', include: ['wanted'] } },
@@ -82,4 +82,17 @@ test('search_tools finds a server’s tools, though the core list leaves them ou
   expect(found).toMatch(/^shop_refund \(shop\)[\s\S]*Not searched: dead \(failed\)/);
   expect((await gateway.toolNames()).filter((name) => name.startsWith('shop_'))).toEqual(['shop_echo']);
   expect(await gateway.fails('mcp_list_tools', { server: 'shpo' })).toContain('Did you mean shop?');
+});
+
+test('arguments are repaired behind references, and a name that needs no change goes to its own tool', async () => {
+  const filter = { $ref: '#/$defs/Filter' };
+  const inputSchema = {
+    properties: { one: filter, maybe: { anyOf: [filter, { type: 'null' }] }, loop: { $ref: '#/properties/loop' } },
+    $defs: { Filter: { type: 'object', properties: { tags: { type: 'array' }, note: text } } },
+  };
+  const { ok, toys } = await gatewayWithToys({ toy: { tools: ['a.b', { name: 'a_b', inputSchema }] } }, { args });
+  expect(await ok('toy_a_b', { one: '{"note":"1"}', maybe: { tags: '[1]' }, loop: '{}' })).toContain(
+    '{"one":{"note":"1"},"maybe":{"tags":[1]},"loop":"{}"}',
+  );
+  expect(toys.toy.calls()).toEqual(['a_b']);
 });
