@@ -30,7 +30,7 @@ export async function undoEntries(store: Store, call: string, load: () => Journa
         takeSteps(store.journal, { call, project: entry.project, area: 'undo' }, [{ step: withWriteMode(step) }]);
       store.journal.mark([entry.seq], 'undone');
     }
-    return reversals.flatMap(({ step }) => (step ? [describe(step)] : []));
+    return reversals.flatMap(({ step }) => (step && !isKeptFolder(step) ? [describe(step)] : []));
   });
 }
 
@@ -125,6 +125,16 @@ function isOneFile(left: string, right: string): boolean {
 
 function withWriteMode(step: Step): Step {
   return step.type === 'set' ? { ...step, inPlace: step.after.kind === 'file' && mustWriteInPlace(step.path) } : step;
+}
+
+/** A folder that has gained other files is not removed. */
+function isKeptFolder(step: Step): boolean {
+  return (
+    step.type === 'set' &&
+    step.before.kind === 'dir' &&
+    step.after.kind === 'missing' &&
+    stateAt(step.path).kind === 'dir'
+  );
 }
 
 function describe(step: Step): UndoneChange {

@@ -135,3 +135,14 @@ test('a kill while a hard-linked file is overwritten leaves an undo record that 
   await scratch.cli(['undo']);
   expect([scratch.read('a'), scratch.read('twin')]).toEqual(['old content', 'old content']);
 });
+
+test('a new folder that has gained other files stays, and is not reported as removed', async () => {
+  const { ok, scratch } = await gatewayWith({});
+  await ok('write_file', { path: 'new/inner/a', content: '' });
+  scratch.write('new/mine', 'kept');
+  expect((await scratch.cli(['undo'])).stdout.match(/removed .*/g)).toEqual([
+    'removed new/inner/a',
+    'removed new/inner',
+  ]);
+  expect(scratch.read('new/mine')).toBe('kept');
+});
