@@ -74,7 +74,10 @@ export const findFiles = defineTool({
   effects: ({ path }) => [look(path)],
   async run({ glob, cursor = 0, maxResults = 100, ...selection }, { fs, outputChars }) {
     const result = await fs.find({ ...selection, include: [glob] });
-    if (result.paths.length === 0) return [`No files match ${glob}.`, ...gapNotes(result)].join('\n');
+    if (result.paths.length === 0) {
+      const advice = selection.includeIgnored ? '' : ' Ignored files were skipped; includeIgnored adds them.';
+      return [`No files match ${glob}.${advice}`, ...gapNotes(result)].join('\n');
+    }
     const shown = fitLines(result.paths.slice(cursor, cursor + maxResults), outputChars);
     return [...shown, ...pageNote(cursor, shown.length, result.paths.length, 'files'), ...gapNotes(result)].join('\n');
   },

@@ -19,6 +19,7 @@ export const writeFile = defineTool({
   }),
   effects: ({ path }) => [write(path)],
   async run({ path, content, encoding, verbatim, partial }, { fs, workers }) {
+    if (path.endsWith('/')) throw new ToolError(`${path} names a folder. Add a file name, or use make_dir.`, 'invalid');
     const given = encoding === 'base64' ? fromBase64(content) : Buffer.from(content);
     const old = await fs.edit([path], async (draft) => {
       const bytes = draft.exists(path) ? await draft.read(path) : undefined;

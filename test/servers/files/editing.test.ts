@@ -136,3 +136,10 @@ test('make_dir, rename and delete_path', async () => {
   await ok('delete_file', { path: 'link' });
   expect(fs.readdirSync(scratch.workspace).sort()).toEqual(['target', 'vendor', 'x']);
 });
+
+test('write_file takes no folder for a file, and a find that comes up empty mentions ignored files', async () => {
+  const { ok, fails, scratch } = await gatewayWith({ '.gitignore': 'dist\n', 'dist/a.js': '' });
+  expect(await fails('write_file', { path: 'new/', content: '' })).toContain('make_dir');
+  expect(scratch.exists('new')).toBe(false);
+  expect(await ok('find_files', { glob: 'dist/**' })).toContain('includeIgnored');
+});
