@@ -19,9 +19,13 @@ const maxErrorChars = 4000;
 /** A script can act on a reply just before we learn that it was delivered. */
 const maxUndeliveredCalls = 2 * maxOpenCalls;
 
+/** An older report is of a loop that has ended. */
+const loopReportLifeMs = 2000;
+
 const guestMessage: z.ZodType<GuestMessage> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('call'), id: z.int(), method: z.string().max(100), args: z.looseObject({}) }),
   z.object({ type: z.literal('log'), text: z.string() }),
+  z.object({ type: z.literal('looping'), place: z.string().max(5000) }),
   z.object({ type: z.literal('output'), value: z.unknown().optional() }),
   z.object({ type: z.literal('failed'), message: z.string(), stack: z.string() }),
 ]);
@@ -53,6 +57,7 @@ class GuestProcess {
   private loggedBytes = 0;
   private openCalls = 0;
   private stamped?: { value?: unknown };
+  private lastLoop?: { place: string; at: number };
   private error?: string;
 
   constructor(
@@ -69,7 +74,7 @@ class GuestProcess {
       stream.on('data', (chunk: Buffer) => this.log(chunk, chunk.length));
     tree.stdin.write(`${JSON.stringify(job)}\n`);
 
-    const abort = (): void => this.stop(messageOf(signal.reason));
+    const abort = (): void => this.stop(messageOf(signal.reason) + this.loopNote());
     if (signal.aborted) abort();
     signal.addEventListener('abort', abort);
     const stopWatching = watchMemory(tree.pid, job.memoryMegabytes, () => this.stop(this.explain('out of memory', '')));
@@ -92,6 +97,7 @@ class GuestProcess {
   private handle(line: string): void {
     const message = parseMessage(line);
     if (message?.type === 'log') this.log(Buffer.from(`${message.text}\n`), line.length);
+    else if (message?.type === 'looping') this.lastLoop = { place: message.place, at: performance.now() };
     else if (message?.type === 'failed') this.stop(this.explain(message.message, message.stack));
     else if (message?.type === 'call' && this.openCalls < maxUndeliveredCalls) this.reply(message);
     else if (message?.type !== 'output' || this.stamped)
@@ -112,13 +118,19 @@ class GuestProcess {
     this.loggedBytes += cost;
     if (this.loggedBytes > maxLogBytes)
       this.stop(
-        `The script was stopped for logging more than ${formatBytes(maxLogBytes)} of output. Make it log less.`,
+        `The script was stopped for logging more than ${formatBytes(maxLogBytes)} of output. Make it log less.${this.loopNote()}`,
       );
   }
 
   private stop(error: string): void {
     this.error ??= error;
     this.tree.end();
+  }
+
+  private loopNote(): string {
+    const { lastLoop } = this;
+    const isRecent = lastLoop && performance.now() - lastLoop.at < loopReportLifeMs;
+    return isRecent ? ` It was last seen in the loop at ${lastLoop.place}.` : '';
   }
 
   /** Puts the innermost line of the script's own files in front. */
@@ -130,14 +142,17 @@ class GuestProcess {
       return file ? [`${file}:${line}: `] : [];
     });
     const advice = message.length < 100 ? outOfMemoryAdvice(message, this.job.memoryMegabytes) : undefined;
-    return `${frames[0] ?? ''}${advice ?? shorten(message, maxErrorChars)}`;
+    return `${frames[0] ?? ''}${advice ? advice + this.loopNote() : shorten(message, maxErrorChars)}`;
   }
 
   private crash({ status, signal }: Exit, logs: string): GuestEnding {
     const advice = outOfMemoryAdvice(logs, this.job.memoryMegabytes);
     // V8's last words are a page of addresses.
     if (advice)
-      return { logs: logs.replace(/\n*(<--- Last few GCs|FATAL ERROR:|#\n# Fatal)[\s\S]*/, ''), error: advice };
+      return {
+        logs: logs.replace(/\n*(<--- Last few GCs|FATAL ERROR:|#\n# Fatal)[\s\S]*/, ''),
+        error: advice + this.loopNote(),
+      };
     return { logs, error: `The script ended ${signal ? `by ${signal}` : `with exit code ${status}`}.` };
   }
 }

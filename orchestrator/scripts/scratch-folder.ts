@@ -1,8 +1,10 @@
-import { chmodSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { chmodSync, lstatSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf } from '../../sdk/errors.js';
+import { lazy } from '../../servers/common/lazy.js';
+import { isRunning } from '../../servers/common/processes.js';
 import { log } from '../log.js';
 
 const removal = { recursive: true, force: true, maxRetries: 3 };
@@ -10,8 +12,20 @@ const removal = { recursive: true, force: true, maxRetries: 3 };
 /** A server that is told to stop does not wait for its scripts to wind down. */
 const inUse = new Set<string>();
 
+/** A process that is killed outright leaves its folders, so each bears its id and a later process removes them. */
+const removeAbandoned = lazy(async () => {
+  for (const name of await readdir(tmpdir())) {
+    const owner = name.match(/^gezel-script-(\d+)-/)?.[1];
+    if (owner === undefined || isRunning(Number(owner))) continue;
+    const folder = join(tmpdir(), name);
+    const stats = lstatSync(folder, { throwIfNoEntry: false });
+    if (stats?.isDirectory() && stats.uid === (process.getuid?.() ?? stats.uid)) removeByForce(folder);
+  }
+});
+
 export async function withScratchFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
-  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'gezel-script-')));
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), `gezel-script-${process.pid}-`)));
+  removeAbandoned().catch((error) => log(`Could not tidy ${tmpdir()}: ${messageOf(error)}`));
   inUse.add(folder);
   process.off('exit', removeAll).on('exit', removeAll);
   try {

@@ -1,5 +1,6 @@
 import { hostKey, type ScriptHost } from '../../../sdk/script/host.js';
-import { type GuestMessage, maxOpenCalls, type Reply } from './protocol.js';
+import { watchLoops } from './loop-watch.js';
+import { type GuestMessage, loopHook, maxOpenCalls, type Reply, turnsLeft } from './protocol.js';
 
 interface OpenCall {
   resolve(value: never): void;
@@ -29,6 +30,13 @@ export class Bridge implements ScriptHost {
   install(): void {
     const log = (...values: unknown[]): void => this.log(...values);
     Reflect.set(globalThis, hostKey, this);
+    Reflect.set(
+      globalThis,
+      loopHook,
+      watchLoops((place) => this.post({ type: 'looping', place })),
+    );
+    // For a function that is rebuilt from its own text, outside its module.
+    Reflect.set(globalThis, turnsLeft, 0);
     Reflect.set(Error, 'stackTraceLimit', 30);
     globalThis.console = Object.assign(globalThis.console ?? {}, { log, info: log, warn: log, error: log, debug: log });
   }

@@ -41,10 +41,17 @@ export interface Reply {
 export type GuestMessage =
   | { readonly type: 'call'; readonly id: number; readonly method: string; readonly args: object }
   | { readonly type: 'log'; readonly text: string }
+  | { readonly type: 'looping'; readonly place: string }
   | { readonly type: 'output'; readonly value?: unknown }
   | { readonly type: 'failed'; readonly message: string; readonly stack: string };
 
 /** Under this name, QuickJS is handed each value that a statement drops, since it reports no unhandled rejections. */
 export const droppedValueHook = '__gezelDropped';
+
+/** Under this name, a `while` or counting loop passes its `file:line`, since a killed script leaves no stack. */
+export const loopHook = '__gezelLooping';
+
+/** A variable of each module. A call at every turn would make a tight loop many times slower. */
+export const turnsLeft = '__gezelTurnsLeft';
 
 export const neverSettles = 'The script waits for a promise that nothing will settle.';

@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { droppedValueHook } from '../guest/protocol.js';
+import { droppedValueHook, loopHook, turnsLeft } from '../guest/protocol.js';
 import { isTypeScript } from './specifiers.js';
 import { stripTypes } from './strip-types.js';
 import { nodesOf, type ParsedFile, placeOf } from './syntax-tree.js';
@@ -22,7 +22,7 @@ export function importsOf(parsed: ParsedFile): Import[] {
 
 /** JavaScript with the same line numbers. */
 export function compile(parsed: ParsedFile, engine: 'node' | 'quickjs'): string {
-  const source = engine === 'quickjs' ? withDroppedValuesWatched(parsed) : parsed.source;
+  const source = withHooks(parsed, engine);
   if (!isTypeScript(parsed.file)) return source;
   for (const node of nodesOf(parsed.program)) {
     const hasNoEquivalent = node.type === 'TSModuleDeclaration' && !node.declare && node.kind !== 'global';
@@ -37,18 +37,40 @@ function isTypeOnly(node: Node): boolean {
   return isType(node) || (node.specifiers.length > 0 && node.specifiers.every(isType));
 }
 
-/** So that `main();` fails the run when its promise is rejected, as it does in Node. */
-function withDroppedValuesWatched({ source, program }: ParsedFile): string {
-  const insertions: { at: number; text: string }[] = [];
-  for (const node of nodesOf(program)) {
-    if (node.type !== 'ExpressionStatement') continue;
-    const { expression } = node;
-    const call =
-      expression.type === 'UnaryExpression' && expression.operator === 'void' ? expression.argument : expression;
-    if (call.type !== 'CallExpression' || call.callee.type === 'Super') continue;
-    insertions.push({ at: call.start ?? 0, text: `${droppedValueHook}(` }, { at: call.end ?? 0, text: ')' });
-  }
-  insertions.sort((left, right) => left.at - right.at);
+/** Text to add at an offset. At one offset, what closes goes before what opens, and a call stays inside a block. */
+interface Insertion {
+  readonly at: number;
+  readonly text: string;
+  readonly rank: number;
+}
+
+function withHooks(parsed: ParsedFile, engine: 'node' | 'quickjs'): string {
+  const { source, program } = parsed;
+  const insertions = [...nodesOf(program)]
+    .flatMap((node) => [...loopWatch(parsed, node), ...(engine === 'quickjs' ? droppedValueWatch(node) : [])])
+    .sort((left, right) => left.at - right.at || left.rank - right.rank);
   const pieces = insertions.map(({ at, text }, index) => source.slice(insertions[index - 1]?.at ?? 0, at) + text);
-  return pieces.join('') + source.slice(insertions.at(-1)?.at ?? 0);
+  return `${pieces.join('')}${source.slice(insertions.at(-1)?.at ?? 0)}\n;var ${turnsLeft};`;
+}
+
+function loopWatch(parsed: ParsedFile, node: Node): Insertion[] {
+  if (node.type !== 'WhileStatement' && node.type !== 'DoWhileStatement' && node.type !== 'ForStatement') return [];
+  const check = `if (!(--${turnsLeft} > 0)) ${turnsLeft} = ${loopHook}(${JSON.stringify(placeOf(parsed, node))});`;
+  return [
+    { at: node.body.start ?? 0, text: `{${check}`, rank: 2 },
+    { at: node.body.end ?? 0, text: '}', rank: 1 },
+  ];
+}
+
+/** So that `main();` fails the run when its promise is rejected, as it does in Node. */
+function droppedValueWatch(node: Node): Insertion[] {
+  if (node.type !== 'ExpressionStatement') return [];
+  const { expression } = node;
+  const call =
+    expression.type === 'UnaryExpression' && expression.operator === 'void' ? expression.argument : expression;
+  if (call.type !== 'CallExpression' || call.callee.type === 'Super') return [];
+  return [
+    { at: call.start ?? 0, text: `${droppedValueHook}(`, rank: 3 },
+    { at: call.end ?? 0, text: ')', rank: 0 },
+  ];
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { Scratch } from '../../support/scratch.js';
 import { attempt, hasNoWall, script, scriptGateway } from '../../support/scripts.js';
 
 const files = { requires: ['workspace.read', 'workspace.write'] };
@@ -86,6 +87,19 @@ describe.for(['node', 'quickjs'])('in %s', (engine) => {
     expect((await run('gezel.output("fine");')).output).toBe('fine');
   });
 
+  it('a script that is stopped in a loop is told which, and loops of every shape run as written', async () => {
+    const { run } = await scriptGateway({ engine });
+    const loops = `const seen = []; let n = 0;
+      outer: for (let i = 0; i < 2; i++) while (true) { seen.push(i); continue outer }seen.push('a')
+      do seen.push(n++)
+      while (n < 2)
+      for (; n < 3; n++)seen.push('b');gezel.output(seen.join(''));`;
+    expect((await run(loops)).output).toBe('01a01b');
+    const slowFlood = `const line = 'x'.repeat(1024 ** 2);
+      while (true) { await new Promise((done) => setTimeout(done, 20)); gezel.log(line); }`;
+    expect((await run(slowFlood)).error).toMatch(/logging more.*in the loop at probe.ts:4/);
+  });
+
   it('a stored script imports its neighbours, and nesting stops at four', async () => {
     const { scratch, runNamed, trace } = await scriptGateway({ engine });
     const inputs = { level: { type: 'number', description: '', default: 1 } };
@@ -150,4 +164,12 @@ test.runIf(process.platform === 'linux')('without a wall, only SDK imports and s
   expect(await fails('run_nodejs_script', { path: 'a.js' })).toMatch(/only inside an OS sandbox.*Install bubblewrap/);
   const gate = await runNamed('checkFileExists', { input: { file: 'a.js' } });
   expect(await trace(gate.runId)).toMatchObject({ engine: 'node', output: { decision: 'approve' } });
+});
+
+test('a scratch folder is removed by a later gateway once its own process is gone', async () => {
+  const folders = [2 ** 31 - 1, process.pid].map((pid) => `gezel-script-${pid}-abc`);
+  const temporary = new Scratch(Object.fromEntries(folders.map((folder) => [`${folder}/left.txt`, ''])));
+  const { run } = await scriptGateway({ env: { TMPDIR: temporary.workspace, TEMP: temporary.workspace } });
+  await run('');
+  await expect.poll(() => folders.map((folder) => temporary.exists(folder))).toEqual([false, true]);
 });
