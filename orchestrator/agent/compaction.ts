@@ -28,7 +28,9 @@ export async function compact(
 
   const record = fitted(older, contextChars * readShare);
   const reply = await model({ system, steps: [{ kind: 'user', text: record, seq: 0 }], tools: [], signal });
-  const text = `Notes on the conversation so far, which replace its start:\n${spokenText(reply)}`;
+  // Without notes, the request itself would be lost.
+  const notes = spokenText(reply).trim() || fitted(older, contextChars * keptShare);
+  const text = `Notes on the conversation so far, which replace its start:\n${notes}`;
   return { kind: 'summary', text, keepFrom: last.seq + 1 };
 }
 

@@ -51,6 +51,11 @@ export class Conversation {
     return last?.kind === 'assistant' && toolCallsOf(last).length === 0 ? last : undefined;
   }
 
+  /** Whether a call has been made since the latest request. */
+  get hasActed(): boolean {
+    return this.steps.findLast(({ kind }) => kind === 'user' || kind === 'result')?.kind === 'result';
+  }
+
   get openCalls(): OpenCall[] {
     const start = this.steps.findLastIndex((step) => !isPartOfTurn(step));
     const turn = this.steps[start];

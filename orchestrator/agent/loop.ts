@@ -6,7 +6,7 @@ import { Conversation, charsIn, charsPerToken, type OpenCall } from './conversat
 import type { AgentEvent } from './events.js';
 import { type ChatModel, ContextOverflow } from './model/chat-model.js';
 import { Repeats } from './repeats.js';
-import { type IntentStep, type NumberedStep, type Step, spokenText } from './steps.js';
+import { type AssistantStep, type IntentStep, type NumberedStep, type Step, spokenText } from './steps.js';
 
 export interface CallOutcome {
   readonly text: string;
@@ -61,13 +61,22 @@ export class AgentLoop {
       const { answer } = conversation;
       if (answer) {
         if (await around.awaitMail()) continue;
-        const cut = answer.isCut ? "\n[Cut off at the model's output limit.]" : '';
-        return { status: 'done', answer: spokenText(answer).trim() + cut };
+        return this.endingWith(answer);
       }
       const limit = this.reachedLimit();
       if (limit) return { status: 'stopped', answer: limit };
       await this.takeTurn();
     }
+  }
+
+  /** Models often say nothing once their calls are made. Saying nothing to a request is a failure. */
+  private endingWith(answer: AssistantStep): Ending {
+    const text = spokenText(answer).trim();
+    const cut = answer.isCut ? "\n[Cut off at the model's output limit.]" : '';
+    if (text !== '') return { status: 'done', answer: text + cut };
+    if (!answer.isCut && this.conversation.hasActed) return { status: 'done', answer: '[It ended without an answer.]' };
+    const cause = answer.isCut ? 'reached its output limit before it said anything' : 'gave an empty reply';
+    return { status: 'failed', answer: `The model ${cause}. Resume with a new message, or try another model.` };
   }
 
   private reachedLimit(): string | undefined {

@@ -3,6 +3,7 @@ import type { EmbeddingModel } from 'ai';
 import { codeOf, messageOf, ToolError } from '../../../sdk/errors.js';
 import { fetchThrough } from '../net/proxy-fetch.js';
 import type { Provider, ServedModel } from './model-choice.js';
+import { repairedStream } from './stream-repair.js';
 
 /** Faults that will be the same a few seconds later, so they are not tried again. */
 const lastingFault = /^(ECONNREFUSED|ENOTFOUND|.*CERT.*|ERR_SSL.*|UNABLE_TO_VERIFY.*)$/;
@@ -63,7 +64,25 @@ async function openAiClient(provider: Provider): Promise<import('@ai-sdk/openai-
 }
 
 function connectionTo(provider: Provider): { baseURL: string; headers: Provider['headers']; fetch: typeof fetch } {
-  return { baseURL: provider.baseUrl, headers: provider.headers, fetch: (url, init) => fetchFrom(provider, url, init) };
+  return {
+    baseURL: provider.baseUrl,
+    headers: provider.headers,
+    fetch: (url, init) => fetchReply(provider, url, init),
+  };
+}
+
+async function fetchReply(provider: Provider, url: string | URL | Request, init?: RequestInit): Promise<Response> {
+  const response = await fetchFrom(provider, url, init);
+  // Inside a JSON string the quotes would be escaped.
+  const isStreamed = typeof init?.body === 'string' && init.body.includes('"stream":true');
+  if (!isStreamed || !response.ok) return response;
+  if (response.headers.get('content-type')?.includes('text/html')) {
+    await response.body?.cancel();
+    throw new ToolError(
+      `${provider.baseUrl} answers with a web page. Check providers.${provider.name}.baseUrl, which usually ends in /v1.`,
+    );
+  }
+  return provider.type === 'anthropic' ? response : repairedStream(response);
 }
 
 /** OpenAI's reasoning models refuse `max_tokens`, which is the only spelling that many other servers know. */
