@@ -13,6 +13,7 @@ import type { AdmittedCall } from '../pipeline/admission.js';
 import { type Caller, callerKey, toStored } from '../pipeline/caller.js';
 import { enclosingRun } from '../pipeline/inner-calls.js';
 import { projectsFor } from '../pipeline/projects.js';
+import { passesHooksOn } from '../pipeline/task-duties.js';
 import { newId } from '../store/ids.js';
 import { modelFor, modelNameOf } from './agent-model.js';
 import { type Agent, isLive } from './agent-table.js';
@@ -46,7 +47,8 @@ export function agentsFor(host: AgentHost, admitted: AdmittedCall): Agents {
     });
   }
 
-  function start(request: AgentRequest): Agent {
+  /** Hooks see only the calls that are made at the hub, so an agent that `isHooked` stays there. */
+  function start(request: AgentRequest, isHooked: boolean): Agent {
     permit.use(startsAgents);
     if (request.after) own([request.after]);
     if (table.countLive(owner) >= maxLive)
@@ -81,7 +83,7 @@ export function agentsFor(host: AgentHost, admitted: AdmittedCall): Agents {
         parentCall: call.id,
         lineage: lineageFor({ ...request, gezel: gezel?.id }, starterGezel, starter),
         isAttended: starter?.brief.isAttended ?? false,
-        isRemote: isOwnLoop && goesToFleet(services, request, { gezelRole: gezel?.role, starter }),
+        isRemote: isOwnLoop && !isHooked && goesToFleet(services, request, { gezelRole: gezel?.role, starter }),
         isAwaitedOnFleet: isHandOver(request, starter) ? starter.brief.isAwaitedOnFleet : isOnOrAwaitedOnFleet(starter),
       },
     });
@@ -101,7 +103,7 @@ export function agentsFor(host: AgentHost, admitted: AdmittedCall): Agents {
           ?.replace(/ For one on.*/, ' gezel run explains how to set one.');
       }
     },
-    start: async (request) => toInfo(start(request)),
+    start: async (request) => toInfo(start(request, await passesHooksOn(services, admitted, request.task))),
     list: async (ids) => own(ids).map(toInfo),
     async wait(ids, options) {
       await host.waits.until(() => own(ids).filter((agent) => !hasEnded(agent)), {

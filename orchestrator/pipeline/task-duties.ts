@@ -27,7 +27,22 @@ const writingCalls = new WeakSet<Call>();
 
 /** Nothing if no task has a say in this caller's calls. */
 export async function dutiesFor(services: Services, admitted: AdmittedCall): Promise<TaskDuties | undefined> {
-  const { caller, workspace } = admitted;
+  const { tasks, own } = await tasksOver(services, admitted);
+  const open = tasks.filter((task) => !isClosed(task));
+  return tasks.length === 0 ? undefined : new TaskDuties(services, admitted, open, own);
+}
+
+/** Whether hooks would hold for an agent that this call starts, perhaps on the task `ref`. */
+export async function passesHooksOn(services: Services, admitted: AdmittedCall, ref?: string): Promise<boolean> {
+  const { tasks } = await tasksOver(services, admitted, ref);
+  return tasks.some((task) => !isClosed(task) && (task.craftbook.hooks ?? []).length > 0);
+}
+
+async function tasksOver(
+  services: Services,
+  { caller, workspace }: AdmittedCall,
+  also?: string,
+): Promise<{ tasks: Task[]; own: string[] }> {
   const database = services.store().recordsOf(taskRecords);
   const workers = new TaskWorkers(database);
   const refsOf = (agent?: string, task?: string): string[] => [
@@ -35,7 +50,7 @@ export async function dutiesFor(services: Services, admitted: AdmittedCall): Pro
     ...workers.watchedBy(workerOf({ agent, caller: caller.name }), workspace.project),
   ];
   const own = refsOf(caller.agent?.id, caller.agent?.task);
-  const refs = [...own];
+  const refs = also === undefined ? [...own] : [...own, also];
   if (caller.agent) {
     // The hooks of those who started it hold too, or handing a call to a worker would get round them.
     const { table } = await services.agents();
@@ -44,9 +59,7 @@ export async function dutiesFor(services: Services, admitted: AdmittedCall): Pro
       refs.push(...refsOf(above.id, above.brief.task));
     refs.push(...refsOf());
   }
-  const tasks = [...new Set(refs)].flatMap((ref) => readTask(database, ref) ?? []);
-  const open = tasks.filter((task) => !isClosed(task));
-  return tasks.length === 0 ? undefined : new TaskDuties(services, admitted, open, own);
+  return { tasks: [...new Set(refs)].flatMap((ref) => readTask(database, ref) ?? []), own };
 }
 
 /** What tasks ask of one call. They can refuse it or have the user asked, and never allow anything. */

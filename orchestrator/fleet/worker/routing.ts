@@ -14,8 +14,11 @@ const workspaceToolsets = [
 /** In those toolsets, but about records or credentials that the hub keeps. */
 const hubTools = /^github_|_file_issue|^(run_installed_script|list_scripts|get_script_run|copy_artifact_to_workspace)$/;
 /** They look at the hub's workspace, or have another agent do so. */
-const needsDelivery =
-  /^(delegate|consult)_|^(advance_task_step|set_task_status|ask_gezel|ask_specialist|message_gezel|spawn_agent|run_installed_script|chain_run)$/;
+const seeHubFiles = [
+  ...['advance_task_step', 'set_task_status', 'task_update', 'invoke_craftbook', 'create_task', 'activate_task'],
+  ...['spawn_task_instances', 'assign_task', 'import_skill', 'run_installed_script', 'chain_run'],
+  ...['ask_gezel', 'ask_specialist', 'message_gezel', 'spawn_agent', 'pipe_results'],
+];
 
 export type Route =
   | { readonly place: 'checkout'; readonly entry: ToolEntry }
@@ -33,5 +36,6 @@ export function routeOf(call: OpenCall, catalog: Catalog, artifacts: string): Ro
     String(args.path).startsWith(`${spillFolder}/`) &&
     existsSync(join(artifacts, String(args.path)));
   const isLocal = readsOwnSpill || (workspaceToolsets.includes(entry.toolset) && !hubTools.test(entry.name));
-  return isLocal ? { place: 'checkout', entry } : { place: 'hub', deliversFirst: needsDelivery.test(entry.name) };
+  if (isLocal) return { place: 'checkout', entry };
+  return { place: 'hub', deliversFirst: seeHubFiles.includes(entry.name) || /^(delegate|consult)_/.test(entry.name) };
 }
