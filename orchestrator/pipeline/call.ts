@@ -1,3 +1,4 @@
+import { sha256 } from '../../policy/audit-chain.js';
 import type { CallOutcome } from '../../sdk/context.js';
 import type { RichOutput } from '../../sdk/output.js';
 import type { UserReply } from '../../sdk/questions.js';
@@ -25,7 +26,7 @@ export interface CallRequest {
   readonly parent?: Call;
   /** In place of `parent`, for background work: the id of the call that started it. */
   readonly startedBy?: string;
-  /** Stays the same when the call is made again after a restart. The default is that given for its parent, else its id. */
+  /** Stays the same when the call is made again after a restart. The default is its id. */
   readonly key?: string;
   /** Where it happens, unless its arguments say. The default is its parent's project, else its caller's. */
   readonly project?: string;
@@ -81,6 +82,7 @@ export class Call {
   writesWorkspace = false;
   onProgress?: (progress: Progress) => void;
 
+  private innerCalls?: Map<string, number>;
   private waitedMs = 0;
   private waitingSince = 0;
   private controller?: AbortController;
@@ -95,7 +97,17 @@ export class Call {
   }
 
   get key(): string {
-    return this.request.key ?? this.request.parent?.request.key ?? this.id;
+    return this.request.key ?? this.id;
+  }
+
+  /** For the next call inside this one. Equal calls are counted, so each is its own and a repeat finds them all. */
+  nextKeyFor({ tool, arguments: args }: NestedRequest): string | undefined {
+    if (this.request.key === undefined) return undefined;
+    const hash = sha256(JSON.stringify([this.request.key, tool, args]));
+    this.innerCalls ??= new Map();
+    const count = (this.innerCalls.get(hash) ?? 0) + 1;
+    this.innerCalls.set(hash, count);
+    return `${hash} ${count}`;
   }
 
   get project(): string | undefined {

@@ -11,8 +11,9 @@ export const approvalPollMs = 100;
 
 /** A call from inside a script, chain or agent run. Where it needs consent it waits, so its parent never restarts. */
 export async function callAndWait(services: Services, parent: Call, request: NestedRequest): Promise<CallResult> {
+  const key = request.key ?? parent.nextKeyFor(request);
   for (;;) {
-    const result = await services.pipeline.nested(parent, request);
+    const result = await services.pipeline.nested(parent, { ...request, key });
     if (!result.approval) return result;
     const status = await answerTo(services, parent, result.approval, request.signal);
     if (status !== 'approved' && status !== 'denied')

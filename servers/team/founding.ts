@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { type Context, defineTool, type NewProjectOptions, state, textOf } from '../../sdk/authoring.js';
-import { keyFor } from '../common/crew/call-key.js';
 import { Crew } from '../common/crew/crew.js';
 import { createTask } from '../common/tasks/creation.js';
 import { movesTasks } from '../common/tasks/effects.js';
@@ -64,7 +63,7 @@ export async function found(
     ...rest
   }: z.input<typeof setUp> & Pick<NewProjectOptions, 'fill'> & { name: string; args: unknown },
 ): Promise<string> {
-  const project = await context.projects.create(name, { key: keyFor(context, args), fill });
+  const project = await context.projects.create(name, { key: context.call.key, fill });
   const report = await context.tools.call(setUpProject, rest, { project: project.id });
   return lines(describeNewProject(project), textOf(report));
 }

@@ -40,11 +40,6 @@ export function requireUser(context: Pick<Context, 'require'>, reason: string | 
   if (reason !== undefined) context.require(confirmed(changesTasks, reason));
 }
 
-/** What a repeated call is known by. The calls of one script share a key, so the arguments are part of it. */
-export function repeatKey({ call }: Pick<Context, 'call'>, args: unknown): string | undefined {
-  return call.key === call.id ? undefined : hashOf([call.key, args]);
-}
-
 export function hashOf(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex');
 }

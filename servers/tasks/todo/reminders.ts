@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { defineTool, leavesNotices, ToolError } from '../../../sdk/authoring.js';
-import { keyFor } from '../../common/crew/call-key.js';
 import { parseWhen } from './times.js';
 
 const maxWaiting = 100;
@@ -33,7 +32,7 @@ export const setReminder = defineTool({
 
     const due = parseWhen(when, new Date());
     const { id, at } = notices.leave({
-      key: keyFor(context, args),
+      key: context.call.key,
       at: due,
       text: `Your reminder for ${due.toISOString()}: ${message}`,
     });

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { type Context, defineTool, ToolError } from '../../../sdk/authoring.js';
 import { createTask } from '../../common/tasks/creation.js';
-import { changesTasks, movesTasks, moveTimeoutMs, repeatKey } from '../../common/tasks/effects.js';
+import { changesTasks, movesTasks, moveTimeoutMs } from '../../common/tasks/effects.js';
 import { type NewStatus, planRemoval, planStatus, removeTask, setStatus } from '../../common/tasks/status.js';
 import { TaskStore } from '../../common/tasks/store.js';
 import { projectOfRef, type Task } from '../../common/tasks/task.js';
@@ -30,7 +30,7 @@ export const taskCreate = defineTool({
   repeatable: true,
   effects: () => movesTasks,
   async run(args, context) {
-    const { task } = await createTask(context, { ...args, isBystander: true, key: repeatKey(context, args) });
+    const { task } = await createTask(context, { ...args, isBystander: true, key: context.call.key });
     return describe(task);
   },
 });

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { defineTool, readState } from '../../../sdk/authoring.js';
 import { requireStep } from '../../common/craftbooks/steps.js';
 import { authorOf } from '../../common/tasks/authors.js';
-import { changesTasks, readsTasks, repeatKey } from '../../common/tasks/effects.js';
+import { changesTasks, readsTasks } from '../../common/tasks/effects.js';
 import { longText, taskRef } from '../../common/tasks/inputs.js';
 import { TaskStore } from '../../common/tasks/store.js';
 import { byRef, stepId } from './arguments.js';
@@ -43,7 +43,7 @@ export const writeTaskNote = defineTool({
     const author = authorOf(context);
     const { ref } = store.change(args.ref, (task) => {
       const stepId = args.stepId === undefined ? task.activeStepId : requireStep(task.craftbook, args.stepId).id;
-      store.notes.add(task.ref, { text: args.text, stepId, author, key: repeatKey(context, args) });
+      store.notes.add(task.ref, { text: args.text, stepId, author, key: context.call.key });
     });
     return `Noted on ${ref}.`;
   },

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { defineTool, ToolError } from '../../../sdk/authoring.js';
 import { advanceStep, planAdvance } from '../../common/tasks/advance.js';
-import { repeatKey } from '../../common/tasks/effects.js';
 import { longText, taskRef } from '../../common/tasks/inputs.js';
 import { planStatus, setStatus } from '../../common/tasks/status.js';
 import { TaskStore } from '../../common/tasks/store.js';
@@ -24,7 +23,7 @@ export const advanceTaskStep = defineTool({
   repeatable: true,
   plan: async (args, context) => planAdvance(context, args),
   async run(args, context) {
-    const { text, hold, task } = await advanceStep(context, { ...args, key: repeatKey(context, args) });
+    const { text, hold, task } = await advanceStep(context, { ...args, key: context.call.key });
     if (hold && !task.course.trail.includes(args.stepId)) throw new ToolError(text);
     return text;
   },

@@ -3,7 +3,6 @@ import { defineTool, projectArgument } from '../../../sdk/authoring.js';
 import { asValues } from '../../common/craftbooks/placeholders.js';
 import { addChildren, variationsFor } from '../../common/tasks/children.js';
 import { createTask, describeChildren } from '../../common/tasks/creation.js';
-import { repeatKey } from '../../common/tasks/effects.js';
 import { startChildren } from '../../common/tasks/follow-up.js';
 import * as inputs from '../../common/tasks/inputs.js';
 import * as plans from '../../common/tasks/plans.js';
@@ -47,7 +46,7 @@ export const create = defineTool({
       spawnsParams: params,
       assignee: inputs.toAssignee(args.assignee),
       fanout: inputs.toFanout(args.fanout),
-      key: repeatKey(context, args),
+      key: context.call.key,
     };
     return (await createTask(context, request)).text;
   },
@@ -76,7 +75,7 @@ export const invokeCraftbook = defineTool({
       craftbookVersion: version,
       params: asValues({ ...args.params, ...(outputPath && { outputPath }) }),
       assignee: inputs.toAssignee(args.assignee),
-      key: repeatKey(context, args),
+      key: context.call.key,
     };
     const lacksDraft = args.craftbookId === plans.planBookId && !request.params.draftRef;
     const goal = request.params.goal ?? args.description ?? args.title ?? 'Ask the user for the goal';
@@ -97,7 +96,7 @@ export const startPlan = defineTool({
   ...inNamedProject,
   async run(args, context) {
     const { goal, title, dispatch } = args;
-    return (await plans.startPlan(context, goal, { title, dispatch, key: repeatKey(context, args) })).text;
+    return (await plans.startPlan(context, goal, { title, dispatch, key: context.call.key })).text;
   },
 });
 
@@ -120,7 +119,7 @@ export const spawnTaskInstances = defineTool({
     const brood = {
       variations: variationsFor(args.count, inputs.toVariations(args.variations)),
       dispatch: args.dispatch ?? context.call.agent !== undefined,
-      key: repeatKey(context, args),
+      key: context.call.key,
     };
     const children = store.database.transaction(() => addChildren(context, parent, brood));
     return [describeChildren(children), ...(await startChildren(context, parent))].join('\n');

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { type Context, defineTool, type Effect, readState, state, ToolError } from '../../../sdk/authoring.js';
-import { keyFor } from '../../common/crew/call-key.js';
 import { Crew, defaultGezel, type Gezel } from '../../common/crew/crew.js';
 import { writePersona, writesPersonas } from '../../common/crew/personas.js';
 import { checkToolsets, describePowers, granting, hasPowers, isStock, type Powers } from '../../common/crew/powers.js';
@@ -62,7 +61,7 @@ export const createGezel = defineTool({
   async run(args, context) {
     const fields = fieldsOf(args, context);
     for (const effect of consentToCreate(fields)) context.require(effect);
-    const gezel = new Crew(context).create({ ...fields, key: keyFor(context, args) });
+    const gezel = new Crew(context).create({ ...fields, key: context.call.key });
     if (args.about) await writePersona(context, gezel.id, args.about);
     return lines(`Created ${describeGezel(gezel)}`, await caveatFor(context, gezel));
   },

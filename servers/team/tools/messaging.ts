@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { defineTool, leavesNotices, projectArgument, startsAgents } from '../../../sdk/authoring.js';
 import { expectedDeliverable, howAnswerComes, withDeliverable } from '../../common/crew/answers.js';
-import { keyFor } from '../../common/crew/call-key.js';
 import { defaultGezel } from '../../common/crew/crew.js';
 import { planReaching, reach, reaching } from '../../common/crew/reaching.js';
 
@@ -32,7 +31,7 @@ export const messageGezel = defineTool({
       return `Sent to ${gezel.name}, who works on it as ${agent.id}. ${howAnswerComes(context, agent)}`;
     }
     const text = `A message from ${call.agent ? call.gezel : call.caller}, sent ${new Date().toISOString()}:\n${prompt}`;
-    notices.leave({ key: keyFor(context, args), gezel: gezel.id, text });
+    notices.leave({ key: context.call.key, gezel: gezel.id, text });
     return `Recorded the message for ${gezel.name}, who gets it in their next conversation in ${call.project}. Nobody was started, so expect no reply. ${obstacle}`;
   },
 });
