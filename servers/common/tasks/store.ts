@@ -44,6 +44,11 @@ export class TaskStore {
     return task;
   }
 
+  /** The latest task for a file issue, unless it was canceled. */
+  linkedTo(issueRef: string): Task | undefined {
+    return this.where(`fields ->> 'issueRef' = ? AND status != 'canceled' ORDER BY num DESC LIMIT 1`, issueRef)[0];
+  }
+
   /** The task that an earlier call with this key made. */
   madeBy(key: string | undefined): Task | undefined {
     return key === undefined ? undefined : this.where('key = ?', key)[0];

@@ -120,3 +120,13 @@ test('the Boekwachter reviews changed files in the background, once each and wit
   expect(await rounds()).toBe(before);
   expect(before).toBeGreaterThan(0);
 });
+
+test('an issue names its task, and is resolved with it', async () => {
+  const { ok } = await gatewayWith({ 'app.js': app + handler('first') });
+  await ok('file_review', { path: 'app.js' });
+  const description = 'Stop request data from reaching the shell in app.js.';
+  const steps = [{ name: 'Fix', terminal: true }];
+  const [ref] = (await ok('create_task', { title: 'Fix', description, steps, issue: 'BW-1' })).match(/\S+\/\d+/);
+  await ok('advance_task_step', { ref, stepId: 'fix' });
+  expect(JSON.parse(await ok('get_file_issue', { ref: 'BW-1' }))).toMatchObject({ taskRef: ref, status: 'resolved' });
+});
