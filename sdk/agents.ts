@@ -8,6 +8,9 @@ export const followsAgents: Effect = readState('agents');
 export const needsModel: Need = {
   kind: 'setting',
   anyOf: ['models.default'],
+  // A gezel, or the call itself, may name one of their models.
+  unlessSet: 'providers',
+  unlessAgent: true,
   fix: 'gezel run explains how to set one.',
 };
 
@@ -15,7 +18,7 @@ export interface AgentRequest {
   readonly prompt: string;
   /** An id. Without one, the agent is a worker with its caller's own role and toolsets. */
   readonly gezel?: string;
-  /** `provider/model`. The default is the gezel's, else `models.default`. */
+  /** `provider/model`. The default is the gezel's, else `models.default`, else the starter's. */
   readonly model?: string;
   /**
    * `worker`: the caller fetches the answer. `delegate`: the answer is sent to the calling agent, which does not end

@@ -10,6 +10,8 @@ export interface Need {
   readonly anyOf: readonly string[];
   /** A setting that, once set, does in its place. */
   readonly unlessSet?: string;
+  /** An agent has it already, as it does a model. */
+  readonly unlessAgent?: boolean;
   /** How to get it, as a sentence. */
   readonly fix: string;
 }

@@ -8,7 +8,8 @@ import {
   startsAgents,
 } from '../../sdk/agents.js';
 import { messageOf, ToolError } from '../../sdk/errors.js';
-import { defaultGezel } from '../../servers/common/crew/crew.js';
+import { defaultGezel, type Gezel } from '../../servers/common/crew/crew.js';
+import { modelNameFor } from '../host/model/model-choice.js';
 import type { AdmittedCall } from '../pipeline/admission.js';
 import { type Caller, callerKey, toStored } from '../pipeline/caller.js';
 import { enclosingRun } from '../pipeline/inner-calls.js';
@@ -47,6 +48,13 @@ export function agentsFor(host: AgentHost, admitted: AdmittedCall): Agents {
     });
   }
 
+  /** Nothing for the default. A worker has its starter's, as has a gezel that would otherwise have none. */
+  function modelOf(gezel: Gezel | undefined): string | undefined {
+    const starters = caller.agent && table.require(caller.agent.id).brief.model;
+    if (!gezel) return starters;
+    return modelNameOf(gezel, services) ?? (modelNameFor('default', services.configuration) ? undefined : starters);
+  }
+
   /** Hooks see only the calls that are made at the hub, so an agent that `isHooked` stays there. */
   function start(request: AgentRequest, isHooked: boolean): Agent {
     permit.use(startsAgents);
@@ -58,7 +66,7 @@ export function agentsFor(host: AgentHost, admitted: AdmittedCall): Agents {
     const gezel = request.gezel === undefined ? undefined : crew.find(request.gezel);
     if (gezel === defaultGezel && caller.role !== defaultGezel.role)
       throw new ToolError('The default gezel holds every toolset, so no other role can start it.', 'denied');
-    const model = request.model ?? (gezel ? modelNameOf(gezel, services) : starter?.brief.model);
+    const model = request.model ?? modelOf(gezel);
     const isOwnLoop = 'provider' in modelFor(model, services);
 
     const id = newId('agent', 12);
@@ -95,7 +103,7 @@ export function agentsFor(host: AgentHost, admitted: AdmittedCall): Agents {
   return {
     async whyNot(gezel) {
       try {
-        modelFor(gezel === undefined ? undefined : modelNameOf(crewOf(services).find(gezel), services), services);
+        modelFor(modelOf(gezel === undefined ? undefined : crewOf(services).find(gezel)), services);
         return undefined;
       } catch (error) {
         return messageOf(error)

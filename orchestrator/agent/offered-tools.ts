@@ -27,7 +27,7 @@ export function offeredTools(
   const holdsEverything = caller.role === defaultRole && !caller.holds;
   const held = catalog
     .toolsOf(caller, settings)
-    .filter((tool) => (!holdsEverything || first.includes(tool.name)) && !catalog.lackOf(tool, settings));
+    .filter((tool) => (!holdsEverything || first.includes(tool.name)) && !catalog.lackOf(tool, settings, caller));
   const chosen = held.filter(({ name }) => first.includes(name));
   let room = contextTokens * shareOfContext * charsPerToken - charsOf(chosen);
   for (const toolset of groupedByToolset(held.filter((tool) => !chosen.includes(tool)))) {

@@ -99,16 +99,16 @@ export class Catalog {
       throw new ToolError(`No tool named ${name}.${didYouMean(name, names)}${search}`, 'not-found');
     }
     if (!scope.has(entry.name) && entry.toolset !== jobsToolset) throw outOfScope(entry, caller, settings);
-    const lack = this.lackOf(entry, settings);
+    const lack = this.lackOf(entry, settings, caller);
     if (lack) throw new ToolError(`${entry.name} is not available: ${lack}`);
     return entry;
   }
 
   /** What has to be set up before a tool works, if anything. */
-  lackOf(entry: ToolEntry, settings: Settings): string | undefined {
-    return entry.needs.length === 0 || this.isMounted(entry, settings)
-      ? undefined
-      : describeLack(entry.needs, settings, this.probes);
+  lackOf(entry: ToolEntry, settings: Settings, caller?: Pick<Caller, 'agent'>): string | undefined {
+    if (entry.needs.length === 0 || this.isMounted(entry, settings)) return undefined;
+    const needs = entry.needs.filter(({ unlessAgent }) => !(unlessAgent && caller?.agent));
+    return describeLack(needs, settings, this.probes);
   }
 
   async load(entry: ToolEntry): Promise<Tool | Forwarder> {

@@ -21,6 +21,6 @@ export async function searchTools(
     description: entry.description,
     inputSchema: entry.inputSchema,
     readOnly: entry.annotations.readOnlyHint,
-    lacks: catalog.lackOf(entry, settings),
+    lacks: catalog.lackOf(entry, settings, caller),
   }));
 }
