@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Database } from '../../../orchestrator/store/sqlite.js';
 import { byName, scratchWithModel, turns } from '../../support/agents.js';
 import { connectHttp, gatewayWith, serveHttp } from '../../support/gateway.js';
 import { Scratch } from '../../support/scratch.js';
@@ -60,21 +61,26 @@ test('a meester starts a project, whose voorman takes up the first task', async 
 });
 
 test('calls that are repeated under one key make each thing once', async () => {
-  const steps = [
-    { tool: 'start_project', arguments: { name: 'Shop' } },
-    { tool: 'create_gezel', arguments: { role: 'designer' } },
-    { tool: 'task_create', arguments: { title: 'Sweep' } },
+  const calls = [
+    call('start_project', { name: 'Shop' }),
+    call('create_gezel', { role: 'designer' }),
+    call('task_create', { title: 'Sweep' }),
   ];
-  // The steps of an agent's chain share its call's key, as a call and its repetition after a kill do.
-  const script = byName({
-    Gezel: turns(call('chain_run', { name: 'twice' }), 'Done.', 'Done.'),
-    Voorman: () => 'Begun.',
-  });
-  const { scratch, requests } = await scratchWithModel(script);
-  scratch.configure('projects/work/chains/twice.json', { steps: [...steps, ...steps] });
-  await scratch.cli(['run', 'Go']);
-  const report = requests.flatMap(({ messages }) => messages).find(({ role }) => role === 'tool').text;
-  expect(report).toContain('ran 6 steps.');
+  const { scratch, requests } = await scratchWithModel(
+    byName({ Gezel: turns(calls, 'Done.', 'Done.'), Voorman: () => 'Begun.' }),
+  );
+  const [agent] = (await scratch.cli(['run', 'Go'])).stderr.match(/agent_\w+(?=\. To take)/);
+
+  // As if it had been killed before it stored any result.
+  const database = new Database(join(scratch.home, 'state', 'agents.db'), { busyTimeoutMs: 0 });
+  const firstTurn = `SELECT min(seq) FROM steps WHERE agent = ? AND step ->> 'kind' = 'assistant'`;
+  database.run(`DELETE FROM steps WHERE agent = ? AND seq > (${firstTurn})`, agent, agent);
+  database.run(`UPDATE agents SET status = 'interrupted' WHERE id = ?`, agent);
+  database.close();
+  expect((await scratch.cli(['run', '--resume', agent])).stderr).toContain('task_create');
+  const results = requests.at(-1).messages.filter(({ role }) => role === 'tool');
+  const report = results.map(({ text }) => text).join('\n');
+  expect(report).toMatch(/shop\/1.*designer.*work\/1/s);
   expect(report).not.toMatch(/shop-2|shop\/2|designer-2|work\/2/);
   expect(requests.filter(({ system }) => system.startsWith('You are Voorman'))).toHaveLength(1);
 });
