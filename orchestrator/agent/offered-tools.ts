@@ -12,6 +12,8 @@ const maxTools = 128;
 const shareOfContext = 0.25;
 /** What the default gezel is offered besides the core list. */
 const agentTools = ['ask_user_question', 'todowrite', 'spawn_agent', 'collect_results'];
+/** A role that holds it gets its work done through it, so it goes ahead of smaller toolsets. */
+const leadingToolset = 'role-delegation';
 
 /**
  * The core list, and as many of a role's other tools as fit a quarter of the context, the smallest toolsets first.
@@ -31,8 +33,8 @@ export function offeredTools(
   const chosen = held.filter(({ name }) => first.includes(name));
   let room = contextTokens * shareOfContext * charsPerToken - charsOf(chosen);
   for (const toolset of groupedByToolset(held.filter((tool) => !chosen.includes(tool)))) {
+    if (charsOf(toolset) > room || chosen.length + toolset.length > maxTools) continue;
     room -= charsOf(toolset);
-    if (room < 0 || chosen.length + toolset.length > maxTools) break;
     chosen.push(...toolset);
   }
   return chosen.map(({ name, description, inputSchema }) => ({
@@ -45,8 +47,9 @@ export function offeredTools(
 
 function groupedByToolset(tools: readonly ToolEntry[]): ToolEntry[][] {
   const ids = [...new Set(tools.map(({ toolset }) => toolset))];
-  const groups = ids.map((id) => tools.filter(({ toolset }) => toolset === id));
-  return groups.sort((left, right) => charsOf(left) - charsOf(right));
+  const toolsIn = (id: string): ToolEntry[] => tools.filter(({ toolset }) => toolset === id);
+  const rankOf = (id: string): number => (id === leadingToolset ? 0 : charsOf(toolsIn(id)));
+  return ids.sort((left, right) => rankOf(left) - rankOf(right)).map(toolsIn);
 }
 
 const sizes = new WeakMap<ToolEntry, number>();
