@@ -3,6 +3,8 @@ import { configDefaults, defineConfig } from 'vitest/config';
 
 /** Suites that are slow, or need outside programs or files. Each has its own `npm run test:<name>`. */
 const separateSuites = ['clients', 'conformance', 'fleet', 'install', 'programs', 'samples'];
+/** Files that take about ten seconds or more, which `npm run test:slow` runs. */
+const slowFiles = 'test/**/*.slow.test.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const shared = { root, testTimeout: 60_000, hookTimeout: 60_000 };
@@ -18,9 +20,10 @@ export default defineConfig({
           ...shared,
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: [...configDefaults.exclude, ...separateSuites.map((name) => `test/${name}/**`)],
+          exclude: [...configDefaults.exclude, slowFiles, ...separateSuites.map((name) => `test/${name}/**`)],
         },
       },
+      { test: { ...shared, name: 'slow', include: [slowFiles] } },
       ...separateSuites.map((name) => ({
         test: { ...shared, name, include: [`test/${name}/**/*.test.ts`], testTimeout: 300_000 },
       })),

@@ -26,5 +26,6 @@ jobs:
       - run: npm ci
       - run: npm run check
       - run: npm test
+      - run: npm run test:slow
       - if: matrix.node == 24
         run: npm run test:install
