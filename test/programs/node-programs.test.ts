@@ -150,12 +150,13 @@ describe.skipIf(cannotStage)('staged writes', () => {
   });
 
   test('derive_file keeps its file only if that was written and parses', async () => {
-    const { call, scratch } = await scriptGateway({ files: { 'in.json': '[1, 2]', 'stale.json': '{}' } });
+    const { call, ok, scratch } = await scriptGateway({ files: { 'in.json': '[1, 2]', 'stale.json': '{}' } });
     const derive = async (outputPath, code) =>
       (await call('derive_file', { outputPath, script: `${prelude}\n${code}` })).text;
     const rows =
       "['n,double', ...JSON.parse(fs.readFileSync('in.json', 'utf8')).map((n: number) => [n, 2 * n])].join('\\n')";
-    expect(await derive('out/a.csv', `fs.writeFileSync('out/a.csv', ${rows});`)).toMatch(
+    const script = `${prelude}\nfs.writeFileSync('out/a.csv', ${rows});`;
+    expect(await ok('derive_file', { outputPath: 'out/a.csv', script })).toMatch(
       /^Derived out\/a.csv \(16 B, 3 rows of 2 columns\)/,
     );
     expect(scratch.read('out/a.csv')).toBe('n,double\n1,2\n2,4');

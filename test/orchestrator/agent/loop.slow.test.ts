@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { scratchWithModel, signal, turns } from '../../support/agents.js';
+import { connect } from '../../support/gateway.js';
 import { entry, lacks, Scratch } from '../../support/scratch.js';
 import { call, wireFormats } from '../../support/scripted-model.js';
 
@@ -146,7 +147,8 @@ test('a chat keeps its conversation, which can be resumed and searched', async (
   expect((await scratch.cli(['chat', '--resume'], { input: 'Again\n/exit\nUnread\n' })).stdout).toBe('I have 5.\n');
 
   const search = (args, ...options) => scratch.cli(['call', 'search_sessions', JSON.stringify(args), ...options]);
-  expect((await search({ q: 'a "walrus' })).stdout).toMatch(/agent_\w+ \[work\] to default: The walrus is late/);
+  const { ok } = await connect(scratch);
+  expect(await ok('search_sessions', { q: 'a "walrus' })).toMatch(/agent_\w+ \[work\] to default: The walrus is late/);
   scratch.configure('settings.json', { roles: { developer: { add: ['history'] } } });
   expect((await search({ q: 'walrus', project: 'default' }, '--role', 'developer')).stderr).toContain(
     'team-management',

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { templateNames } from '../../../orchestrator/scripts/authoring/templates.js';
+import { connect } from '../../support/gateway.js';
 import { repository, Scratch } from '../../support/scratch.js';
 import { script } from '../../support/scripts.js';
 
@@ -52,7 +53,8 @@ test('check finds faults without running, and list shows a broken script beside 
       expect.objectContaining({ name: 'checkJsonValid', scope: 'standard', kind: 'gate' }),
     ]),
   );
-  expect((await scratch.cli(['call', 'list_scripts'])).stdout).toContain(
+  const { ok } = await connect(scratch);
+  expect(await ok('list_scripts')).toContain(
     'checkContains(file: string, pattern: string, flags?: string = "i") [gate, workspace.read]',
   );
 });

@@ -47,6 +47,7 @@ test('an image is shown upright, within what clients take, and without its posit
     mimeType: 'image/png',
     data: small.toString('base64'),
   });
+  expect(await ok('read_image_as_base64', { path: 'small.png' })).toContain('small.png');
   const scaled = await shown({ path: 'noise.png' });
   expect([scaled.width <= 1568, scaled.size <= 700_000, scaled.width / scaled.height]).toEqual([
     true,
