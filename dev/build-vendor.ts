@@ -35,8 +35,10 @@ export function vendorImports(folder: string): Plugin {
   return {
     name: 'vendored packages',
     setup({ onResolve }) {
-      onResolve({ filter: /^(ai$|@ai-sdk\/|@opentelemetry\/|pdfjs-dist)/ }, ({ path, kind }) => {
-        const file = kind === 'entry-point' ? undefined : vendorFiles.get(path);
+      onResolve({ filter: /^(ai$|@ai-sdk\/|@opentelemetry\/|pdfjs-dist)/ }, ({ path, kind, importer }) => {
+        // The MCP SDK loads OpenTelemetry's API at start, so it keeps a copy in the code cache. Copies share their state.
+        const isKept = kind === 'entry-point' || importer.includes('@modelcontextprotocol');
+        const file = isKept ? undefined : vendorFiles.get(path);
         return file === undefined ? undefined : { path: `${folder}/${file}`, external: true };
       });
     },

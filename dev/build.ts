@@ -14,7 +14,7 @@ import { warmCodeCache } from './warm-code-cache.js';
 
 /** What start-up or a first call needs goes into the bundle, and so into the code cache. Other packages load at first use. */
 const bundledPackages =
-  /^(zod|jsonc-parser|picomatch|ignore|diff|which|isexe|@modelcontextprotocol\/(server|core))(\/|$)/;
+  /^(zod|jsonc-parser|picomatch|ignore|diff|which|isexe|@opentelemetry\/api|@modelcontextprotocol\/(server|core))(\/|$)/;
 
 const dist = join(root, 'dist');
 const common: BuildOptions = {
@@ -47,7 +47,8 @@ async function writeBundle(): Promise<string> {
     write: false,
     plugins: [vendorImports('./vendor'), externalPackages],
     mainFields: ['module', 'main'],
-    minifyWhitespace: true,
+    // It takes a third off the source, which every start reads and holds.
+    minify: true,
     lineLimit: 200,
     // A cached script cannot use import(). Node loads ES modules through require() from 20.19 on.
     supported: { 'dynamic-import': false },

@@ -1,6 +1,7 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
+import { deferredRequire } from './deferred-require.js';
 
 /** Set by the build, so that a cache is never used with another bundle. */
 declare const BUNDLE_HASH: string;
@@ -15,7 +16,7 @@ async function launch(): Promise<void> {
   const cachedData = readIfPresent(cachePath);
   const script = new Script(readFileSync(bundlePath, 'latin1'), { filename: bundlePath, cachedData });
   const bundle = { exports: {} as typeof import('./main.js') };
-  script.runInThisContext()(bundle, require, bundlePath);
+  script.runInThisContext()(bundle, deferredRequire, bundlePath);
 
   const argv = process.argv.slice(2);
   const status = await bundle.exports.main(argv, __dirname);
