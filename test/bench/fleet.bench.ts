@@ -9,6 +9,8 @@ import { call, startScriptedModel } from '../support/scripted-model.js';
 import { entry, residentMegabytes, scratchEnv, startServer, timed } from './harness.js';
 
 const [runs, turns, concurrency] = [200, 3, 2];
+/** Before the timing, so that each worker's code is compiled alike. */
+const warmUpRunsPerWorker = 16;
 
 /** Linux counts it in hundredths of a second. */
 function cpuMs(pid) {
@@ -67,16 +69,16 @@ export default async function measure(scratch) {
         ids.push((await client.call('spawn_agent', { prompt: 'Read' })).match(/agent_\w+/)[0]);
       assert.equal((await client.call('collect_results', { ids })).match(/done\.\nRead\./g).length, count);
     };
-    const runsPerSecond = async () => {
-      await runAll(16);
+    const runsPerSecond = async (workers) => {
+      await runAll(warmUpRunsPerWorker * workers);
       return (runs * 1000) / (await timed(() => runAll(runs)));
     };
 
     await startWorker('worker1');
-    const withOne = await runsPerSecond();
+    const withOne = await runsPerSecond(1);
     await Promise.all(['worker2', 'worker3', 'worker4'].map(startWorker));
     const before = cpuMs(hub.pid);
-    const withFour = await runsPerSecond();
+    const withFour = await runsPerSecond(4);
     const rows = [
       {
         name: `${runs} runs of ${turns} turns, four workers`,
@@ -86,7 +88,11 @@ export default async function measure(scratch) {
         theirs: withOne,
         atLeast: 3,
       },
-      { name: "the hub's CPU time for a turn", unit: 'ms', ours: (cpuMs(hub.pid) - before) / (runs + 16) / turns },
+      {
+        name: "the hub's CPU time for a turn",
+        unit: 'ms',
+        ours: (cpuMs(hub.pid) - before) / (runs + 4 * warmUpRunsPerWorker) / turns,
+      },
       { name: "the hub's memory", unit: 'MB', ours: residentMegabytes(hub.pid) },
     ];
     await client.stop();
