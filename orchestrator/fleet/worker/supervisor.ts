@@ -19,22 +19,30 @@ export async function superviseSlots(
   const { hub, concurrency, signal, onReady } = options;
   const { projects } = services.store();
   for (const { id, name } of projects.list()) if (isOfDeadWorker(name)) removeProject(services, id);
-  const starting = new Set<string>();
+  const starting = new Set(Array.from({ length: concurrency }, (_, index) => index + 1));
+  const running: Promise<void>[] = [];
+
+  /** The first slot starts alone: processes that create DBOS's tables at once can leave them half made. */
+  function noteReady(slot: number): void {
+    if (!starting.delete(slot)) return;
+    if (slot === 1) running.push(...[...starting].map(keepRunning));
+    if (starting.size === 0) onReady();
+  }
 
   async function keepRunning(slot: number): Promise<void> {
     const project = projects.create(`Worker ${process.pid} slot ${slot}`);
-    starting.add(project);
     while (!signal.aborted) {
       const child = fork(services.installation.entry, ['worker', '--hub', hub.href, '--slot', project], {
         stdio: ['ignore', 2, 2, 'ipc'],
       });
-      child.once('message', () => starting.delete(project) && starting.size === 0 && onReady());
+      child.once('message', () => noteReady(slot));
       if ((await exitOf(child, signal)) !== 0) await sleep(restartMs, undefined, { signal }).catch(() => {});
     }
     removeProject(services, project);
   }
 
-  await Promise.all(Array.from({ length: concurrency }, (_, index) => keepRunning(index + 1)));
+  await keepRunning(1);
+  await Promise.all(running);
 }
 
 async function exitOf(child: ChildProcess, signal: AbortSignal): Promise<number | null> {
