@@ -3,8 +3,7 @@ import { isStricter, type Level } from '../../policy/levels.js';
 import { compileRules, type Policy, policyFileSchema, type Rule } from '../../policy/rules.js';
 import { messageOf, ToolError } from '../../sdk/errors.js';
 import { ConfigFile } from './config-file.js';
-import type { Home } from './home.js';
-import { realUserHome } from './home.js';
+import { type Home, realUserHome } from './home.js';
 import { parseJsonc } from './jsonc.js';
 
 type CompiledFile = ConfigFile<{ level?: Level; rules: Rule[] }>;

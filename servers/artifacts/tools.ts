@@ -11,10 +11,7 @@ import {
 } from '../../sdk/authoring.js';
 import { artifactPath } from '../common/artifact-path.js';
 import { countLines, readPage } from '../common/text/line-reader.js';
-import { fitLines, formatGrepLine, gapNotes, pageNote } from '../common/text/search-report.js';
-
-/** Kept free for the note that says how to continue. */
-const noteChars = 200;
+import { fitLines, formatGrepLine, gapNotes, noteChars, pageNote } from '../common/text/search-report.js';
 
 const path = z.string().min(1).max(4096);
 

@@ -16,11 +16,9 @@ import { filesUnder } from '../common/search/mirror.js';
 import { embeddingEffect } from '../common/search/search.js';
 import { snippetOf } from '../common/search/snippet.js';
 import { readPage } from '../common/text/line-reader.js';
-import { fitLines, pageNote } from '../common/text/search-report.js';
+import { fitLines, noteChars, pageNote } from '../common/text/search-report.js';
 import { libraryOf, needsConverting, searchLibrary } from './library.js';
 
-/** Kept free for the note that says how to continue. */
-const noteChars = 200;
 const snippetChars = 300;
 
 const path = z.string().min(1).max(4096).describe('From the root of the library');

@@ -1,6 +1,9 @@
 import type { FindResult, GrepLine } from '../../../sdk/files.js';
 import { count } from '../../../sdk/wording.js';
 
+/** Kept free for the note that says how to continue. */
+export const noteChars = 200;
+
 const maxNamedUnreadable = 5;
 /** Kept free for the notes under a page of results. */
 const notesChars = 700;
