@@ -122,18 +122,24 @@ export class AgentTable {
   }
 }
 
-function toAgent({ brief, approvals, answer, activity, holder, held_until, updated_at, ...row }: Row): Agent {
-  const { id, owner, run, project, gezel, status, turns } = row;
-  const parsed: Brief = JSON.parse(brief);
+/** Field by field, since spreading a row takes several times as long, and a wait reads many. */
+function toAgent(row: Row): Agent {
+  const brief: Brief = JSON.parse(row.brief);
   return {
-    ...{ id, owner, run, project, gezel, status, turns },
-    prompt: parsed.prompt,
-    brief: parsed,
-    approvals: JSON.parse(approvals),
-    answer: answer ?? undefined,
-    activity: activity ?? undefined,
-    holder: holder ?? undefined,
-    heldUntil: held_until ?? undefined,
-    updatedAt: updated_at,
+    id: row.id,
+    owner: row.owner,
+    run: row.run,
+    project: row.project,
+    gezel: row.gezel,
+    status: row.status,
+    turns: row.turns,
+    prompt: brief.prompt,
+    brief,
+    approvals: JSON.parse(row.approvals),
+    answer: row.answer ?? undefined,
+    activity: row.activity ?? undefined,
+    holder: row.holder ?? undefined,
+    heldUntil: row.held_until ?? undefined,
+    updatedAt: row.updated_at,
   };
 }

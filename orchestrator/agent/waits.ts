@@ -6,6 +6,8 @@ import type { AgentQueue } from './queue.js';
 
 /** For what happens in other processes, and for approvals. An end in this process wakes a wait at once. */
 const pollMs = 100;
+/** A look reads every awaited agent, so a wait for many looks less often. */
+const pollMsPerAgent = 2;
 
 export interface Wait extends WaitOptions {
   readonly signal: AbortSignal;
@@ -46,7 +48,7 @@ export class Waits {
         heardAt = announced.size > 0 ? Date.now() : Math.max(heardAt, ...family.map(({ updatedAt }) => updatedAt));
         const leftMs = Math.min(startedAt + timeoutMs, heardAt + silenceMs) - Date.now();
         if (leftMs <= 0) return;
-        await this.sleep(Math.min(leftMs, pollMs));
+        await this.sleep(Math.min(leftMs, Math.max(pollMs, family.length * pollMsPerAgent)));
       }
     } finally {
       for (const settle of announced.values()) settle();

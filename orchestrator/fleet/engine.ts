@@ -7,7 +7,7 @@ import fleetSettings from './fleet.settings.js';
 export const dbosPackage = '@dbos-inc/dbos-sdk';
 
 /** As DBOS knows them. The version changes only with what a run's steps store. */
-export const dbosNames = { application: 'gezel', version: 'gezel-1', queue: 'gezel-agents', workflow: 'gezelAgent' };
+export const dbosNames = { application: 'gezel', version: 'gezel-2', queue: 'gezel-agents', workflow: 'gezelAgent' };
 
 /** Throws, with the fix, unless this home is set up for a fleet. From here on the credential is masked. */
 export function databaseUrlOf({ configuration, credentials, installation, home }: Services): string {

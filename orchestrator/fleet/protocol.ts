@@ -53,6 +53,12 @@ interface Standing {
   readonly isHooked: boolean;
 }
 
+interface Mail {
+  readonly messages: Message[];
+  /** A delegate has yet to answer. */
+  readonly isMoreDue: boolean;
+}
+
 export interface Delivery {
   readonly key: string;
   readonly changes: readonly FileChange[];
@@ -70,7 +76,7 @@ export interface HubRequests {
   objects(nothing: object): Buffer;
   heartbeat(nothing: object): Terms;
   /** Takes the steps from number `from` on, and gives the messages from number `heard` on. */
-  exchange(progress: { from: number; steps: readonly Step[]; heard: number }): { messages: Message[] } & Standing;
+  exchange(progress: { from: number; steps: readonly Step[]; heard: number }): Mail & Standing;
   awaitMail(wait: { key: string; heard: number }): boolean;
   record(audit: { events: readonly HistoryEvent[] }): null;
   approve(

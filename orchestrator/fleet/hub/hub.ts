@@ -33,6 +33,7 @@ export interface AttendedRun {
 export class Hub {
   readonly runs = new Map<string, AttendedRun>();
   private readonly snapshots: Snapshots;
+  private readonly key: Buffer;
 
   private constructor(
     readonly host: AgentHost,
@@ -40,6 +41,7 @@ export class Hub {
     private readonly certificate: string | undefined,
   ) {
     this.snapshots = new Snapshots(host.services.home);
+    this.key = host.services.store().keyFor('fleet');
   }
 
   static async start(host: AgentHost, certificate: string | undefined): Promise<Hub> {
@@ -57,7 +59,7 @@ export class Hub {
 
   /** It follows from the agent's id, so it outlasts a restart. It is good for as long as the run goes on. */
   tokenFor(agent: string): string {
-    return createHmac('sha256', this.host.services.store().keyFor('fleet')).update(agent).digest('base64url');
+    return createHmac('sha256', this.key).update(agent).digest('base64url');
   }
 
   isTokenFor(agent: string, token: string): boolean {

@@ -1,5 +1,4 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { hasEnded } from '../../../sdk/agents.js';
 import { HttpRefusal } from '../../mcp/http/refusal.js';
 import { readJsonBody } from '../../mcp/http/request-body.js';
@@ -31,17 +30,17 @@ export async function answerWorker(
   else if (!claim || run.notes.get('claim') !== claim) throw new HttpRefusal(410, 'Another worker has this run now.');
   run.heardAt = Date.now();
 
-  const patience = new AbortController();
-  const answer = await Promise.race([
-    run.desk[name](Object(body)),
-    sleep(patienceMs, stillWorking, { signal: patience.signal }),
-  ])
+  let patience: NodeJS.Timeout | undefined;
+  const outOfPatience = new Promise((resolve) => {
+    patience = setTimeout(resolve, patienceMs, stillWorking);
+  });
+  const answer = await Promise.race([run.desk[name](Object(body)), outOfPatience])
     .catch((error: unknown) => {
       // What was cut short by the run's end, or by the hub's, is not a failure of the request.
       attendedRun(hub, agent);
       throw error;
     })
-    .finally(() => patience.abort());
+    .finally(() => clearTimeout(patience));
   if (answer === stillWorking) response.writeHead(202).end();
   else if (Buffer.isBuffer(answer)) response.writeHead(200, { 'content-type': 'application/octet-stream' }).end(answer);
   else response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answer));

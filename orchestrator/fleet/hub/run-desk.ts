@@ -121,13 +121,14 @@ export function deskFor(host: AgentHost, run: RemoteRun): Answers {
     objects: () => snapshots.packOf(agent.id, workspace),
     heartbeat: async () => terms(),
     async exchange({ from, steps, heard }) {
-      table.database.transaction(() => {
+      const isMoreDue = table.database.transaction(() => {
         const known = transcripts.countOwnSteps(agent.id);
         for (const step of steps.slice(Math.max(0, known - from))) host.store(agent.id, step, worker());
         host.deliverNotices(agent, caller);
         transcripts.receive(agent.id);
+        return table.owedTo(agent.id).length > 0;
       });
-      return { messages: messagesAfter(heard), isHooked: await passesHooksOn(services, run) };
+      return { messages: messagesAfter(heard), isMoreDue, isHooked: await passesHooksOn(services, run) };
     },
     awaitMail: ({ key, heard }) =>
       once(key, async () => messagesAfter(heard).length > 0 || host.awaitMail(agent.id, call)),

@@ -24,6 +24,7 @@ export class DurableLoop {
   private told = 0;
   private heard = 0;
   private seq = 0;
+  private isMoreDue = false;
   /** Once hooks have held, all calls are made at the hub. It stays so, since the checkout falls behind. */
   private isHooked = false;
   private undelivered: { changes: FileChange[]; artifacts: FileChange[] } = { changes: [], artifacts: [] };
@@ -48,7 +49,8 @@ export class DurableLoop {
         return this.numbered(step);
       },
       receive: () => this.exchange(),
-      awaitMail: () =>
+      awaitMail: async () =>
+        this.isMoreDue &&
         this.step('wait', () => this.hub.ask('awaitMail', { key: `mail ${this.seq}`, heard: this.heard })),
       // One at a time, since a replay must meet the steps in the order in which they were stored.
       onlyReads: () => false,
@@ -68,8 +70,9 @@ export class DurableLoop {
 
   private async exchange(): Promise<NumberedStep[]> {
     const progress = { from: this.told, steps: this.untold, heard: this.heard };
-    const { messages, isHooked } = await this.step('exchange', () => this.hub.ask('exchange', progress));
+    const { messages, isMoreDue, isHooked } = await this.step('exchange', () => this.hub.ask('exchange', progress));
     this.isHooked ||= isHooked;
+    this.isMoreDue = isMoreDue;
     this.told += this.untold.length;
     this.untold = [];
     this.heard += messages.length;

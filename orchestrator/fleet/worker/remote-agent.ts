@@ -44,7 +44,8 @@ export async function runRemoteAgent(
     Math.min(terms.leaseMs / 4, 2000),
   );
   try {
-    const assignment = await step('assignment', async () => claimed.assignment);
+    // As text, since DBOS would walk through each tool's schema several times.
+    const assignment: Assignment = JSON.parse(await step('assignment', async () => JSON.stringify(claimed.assignment)));
     const ending = await converse(services, hub, step, { assignment, snapshot, workspace, allowed });
     clearInterval(heart);
     await beating;

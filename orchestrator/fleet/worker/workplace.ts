@@ -13,7 +13,7 @@ import type { Caller } from '../../pipeline/caller.js';
 import { answerApproval } from '../../pipeline/consent.js';
 import type { Services } from '../../pipeline/services.js';
 import type { Approval } from '../../store/approvals.js';
-import { callKinds } from '../../store/audit-log.js';
+import { callKinds } from '../../store/audit/records.js';
 import { newId } from '../../store/ids.js';
 import { type FileChange, readChanges, writeChanges } from '../file-changes.js';
 import { type Checkout, maxChangeBytes } from './checkout.js';
