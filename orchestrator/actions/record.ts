@@ -1,5 +1,5 @@
 import type { Services } from '../pipeline/services.js';
-import type { AuditEntry } from '../store/audit-log.js';
+import type { AuditEntry } from '../store/audit/records.js';
 import { newId } from '../store/ids.js';
 
 /** Records something that the user did, at the command line or in the console. Returns its summary. */

@@ -1,5 +1,5 @@
 /** Each takes a millisecond or more to load, and a server has no use for it until some tool is called. */
-const deferred = /^(node:(child_process|crypto|dns\/promises|fs\/promises|https?)|ipaddr\.js)$/;
+const deferred = /^node:(child_process|crypto|dns\/promises|fs\/promises|https?)$/;
 
 /**
  * The bundle's `require`. For a deferred module it gives an empty object, whose first use loads the module and makes

@@ -15,6 +15,10 @@ export function parseJsonc<Schema extends z.ZodType>(
   file: string,
   { allowRepeatedKeys = false } = {},
 ): z.output<Schema> {
+  const plain = allowRepeatedKeys ? parsePlain(text) : undefined;
+  const accepted = plain === undefined ? undefined : schema.safeParse(plain, { jitless: true });
+  if (accepted?.success) return accepted.data;
+
   const fail = (offset: number, problem: string): never => {
     throw new ToolError(`${file}, line ${lineNumberAt(text, offset)}: ${problem}`, 'invalid');
   };
@@ -33,6 +37,21 @@ export function parseJsonc<Schema extends z.ZodType>(
   if (parsed.success) return parsed.data;
   const { path, message } = explainIssue(parsed.error, schema, value);
   return fail(tree ? offsetOf(tree, path) : 0, message);
+}
+
+/** Nothing unless it is strict JSON, and shallow. The tolerant parser takes milliseconds to warm up, at every start. */
+function parsePlain(text: string): unknown {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isWithinDepth(value, maxDepth) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function isWithinDepth(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return true;
+  return levels > 0 && Object.values(value).every((field) => isWithinDepth(field, levels - 1));
 }
 
 /** The parser says only "invalid symbol" of a bare word, a code fence or a space that is none. */

@@ -9,7 +9,7 @@ import { legacyRevisions, metaKeys, modernRevision } from './protocol.js';
  * start, so on stdio the client has its tools before that. Whatever is unusual is left to the SDK.
  */
 export class Opening {
-  private era?: ProtocolEra;
+  era?: ProtocolEra;
 
   constructor(private readonly endpoint: Endpoint) {}
 

@@ -68,7 +68,9 @@ class StdioClient {
       return;
     }
     if ('id' in message) this.wire.send({ result, jsonrpc: '2.0', id: message.id });
-    this.answered.push('id' in message ? { ...message, id: answeredPrefix + this.answered.length } : message);
+    // A modern client's list tells the SDK its era, which another has settled by then.
+    if (!('tools' in result) || this.opening.era === 'modern')
+      this.answered.push('id' in message ? { ...message, id: answeredPrefix + this.answered.length } : message);
     if ('tools' in result) await this.handOver();
   }
 

@@ -7,9 +7,8 @@ import { type AuditFilter, toConditions } from './audit/filter.js';
 import { type AuditEntry, type AuditRow, toEvent } from './audit/records.js';
 import { AuditSearchIndex } from './audit/search-index.js';
 import { AuditSpool } from './audit/spool.js';
+import type { CacheFiles } from './cache-files.js';
 import type { Database } from './sqlite.js';
-
-export { type AuditEntry, callKinds, toEvent } from './audit/records.js';
 
 const chainAfterMs = 50;
 const indexWhenIdleMs = 5000;
@@ -34,10 +33,11 @@ export class AuditLog {
     home: Home,
     private readonly database: Database,
     key: Buffer,
+    caches: CacheFiles,
   ) {
     this.chain = new AuditChain(database, key);
     this.spool = new AuditSpool(home, database);
-    this.index = new AuditSearchIndex(home, database);
+    this.index = new AuditSearchIndex(home, database, caches);
   }
 
   get length(): number {

@@ -28,10 +28,25 @@ export class CacheFiles implements Caches {
         return await work(database);
       } catch (error) {
         const wasReplaced = database !== undefined && this.open.get(file.path)?.database !== database;
-        if (attempt === maxAttempts || !(wasReplaced || isDamage(error))) throw error;
-        if (!wasReplaced) this.discard(file.path, this.open.get(file.path)?.inodes ?? inodes);
+        if (attempt === maxAttempts || !(wasReplaced || this.discardIfDamaged(error, file, inodes))) throw error;
       }
     }
+  }
+
+  /** For work that cannot wait, and can do without the cache. It is tried once; a damaged cache is gone by the next time. */
+  useOnce<Result>(file: CacheFile, work: (database: Database) => Result): Result {
+    const inodes = inodesOf(file.path);
+    try {
+      return work(this.connectionTo(file, inodes));
+    } catch (error) {
+      this.discardIfDamaged(error, file, inodes);
+      throw error;
+    }
+  }
+
+  private discardIfDamaged(error: unknown, { path }: CacheFile, inodes: Inodes): boolean {
+    if (isDamage(error)) this.discard(path, this.open.get(path)?.inodes ?? inodes);
+    return isDamage(error);
   }
 
   private connectionTo({ path, schema }: CacheFile, inodes: Inodes): Database {

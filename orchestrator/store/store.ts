@@ -42,7 +42,7 @@ export class Store {
     this.database = openRecords(join(folder, 'gezel.db'), migrations);
     this.rootKey = readOrCreateKey(join(folder, 'signing.key'));
     this.approvals = new Approvals(this.database);
-    this.audit = new AuditLog(home, this.database, this.keyFor('audit'));
+    this.audit = new AuditLog(home, this.database, this.keyFor('audit'), this.caches);
     this.chores = new ChoreQueue(this.database);
     this.grants = new Grants(this.database);
     this.journal = new Journal(this.database, () => home.folder('state', 'undo'));

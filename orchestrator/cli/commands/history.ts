@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { HistoryEvent } from '../../../sdk/context.js';
 import { ToolError } from '../../../sdk/errors.js';
 import { count, shorten } from '../../../sdk/wording.js';
-import { callKinds, toEvent } from '../../store/audit-log.js';
+import { callKinds, toEvent } from '../../store/audit/records.js';
 import type { Command, Report } from '../command.js';
 import { type Invocation, oneOf } from '../invocation.js';
 import { formatTable } from '../table.js';

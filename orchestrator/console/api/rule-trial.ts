@@ -8,7 +8,7 @@ import { realUserHome } from '../../config/home.js';
 import type { Workspace } from '../../host/workspaces.js';
 import { judgeFor } from '../../pipeline/admission.js';
 import { workspaceOfProject } from '../../pipeline/projects.js';
-import { callKinds } from '../../store/audit-log.js';
+import { callKinds } from '../../store/audit/records.js';
 import type { Desk } from '../desk.js';
 import type { Rule, Trial, TrialChange } from '../replies.js';
 import { firstOf } from './first-of.js';

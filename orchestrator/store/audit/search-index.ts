@@ -1,11 +1,7 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { sha256 } from '../../../policy/audit-chain.js';
 import type { Home } from '../../config/home.js';
-import { makeCacheFolder } from '../cache-folders.js';
-import { openShared } from '../shared-database.js';
+import type { CacheFiles } from '../cache-files.js';
 import type { Database } from '../sqlite.js';
-import { isBusy } from '../sqlite-errors.js';
 import { type AuditFilter, searchedText } from './filter.js';
 
 /** The records past `after`, up to and including `through`. */
@@ -42,11 +38,10 @@ type IndexedRow = Record<Facet, string | null> & { at: number; link: string; tex
  * the values in it. It is a cache. Whatever it does not cover, for whatever reason, is read through.
  */
 export class AuditSearchIndex {
-  private connection?: Database;
-
   constructor(
     private readonly home: Home,
     private readonly log: Database,
+    private readonly caches: CacheFiles,
   ) {}
 
   /** Newest first. Together they hold every match within `wanted`. */
@@ -55,7 +50,7 @@ export class AuditSearchIndex {
     const narrows = (query !== '' || filter.from || filter.to) && wanted.through - wanted.after >= leastRecords;
     let { through } = wanted;
     try {
-      const indexed = narrows ? this.blockCount() : 0;
+      const indexed = narrows ? this.use((index) => this.blockCount(index)) : 0;
       if (indexed * blockRecords > wanted.after) {
         yield { after: indexed * blockRecords, through };
         through = Math.min(through, indexed * blockRecords);
@@ -66,8 +61,8 @@ export class AuditSearchIndex {
         }
         return;
       }
-    } catch (error) {
-      this.discardAfter(error);
+    } catch {
+      // The rest is read through.
     }
     yield { after: wanted.after, through };
   }
@@ -77,29 +72,30 @@ export class AuditSearchIndex {
     try {
       const length = this.log.get<{ length: number | null }>('SELECT max(seq) AS length FROM audit')?.length ?? 0;
       if (length < leastRecords) return false;
-      return this.database.transaction(() => {
-        const first = this.blockCount();
-        if (first === 0) this.database.exec(`DELETE FROM blocks; INSERT INTO terms (terms) VALUES ('delete-all')`);
-        const missing = Math.min(blocksAtOnce, Math.floor(length / blockRecords) - first);
-        const blocks = missing > 0 ? Array.from({ length: missing }, (_, step) => first + step) : this.expiredBlocks();
-        for (const block of blocks) this.put(block);
-        return blocks.length > 0;
-      });
-    } catch (error) {
-      this.discardAfter(error);
+      return this.use((index) => index.transaction(() => this.extend(index, length)));
+    } catch {
+      // Searches then stay slow, and that is all.
       return false;
     }
   }
 
-  private get database(): Database {
-    this.connection ??= openShared(join(makeCacheFolder(this.home.file('cache')), 'history.db'), [schema]);
-    return this.connection;
+  private use<Result>(work: (index: Database) => Result): Result {
+    return this.caches.useOnce({ path: this.home.file('cache', 'history.db'), schema }, work);
+  }
+
+  private extend(index: Database, length: number): boolean {
+    const first = this.blockCount(index);
+    if (first === 0) index.exec(`DELETE FROM blocks; INSERT INTO terms (terms) VALUES ('delete-all')`);
+    const missing = Math.min(blocksAtOnce, Math.floor(length / blockRecords) - first);
+    const blocks = missing > 0 ? Array.from({ length: missing }, (_, step) => first + step) : this.expiredBlocks(index);
+    for (const block of blocks) this.put(index, block);
+    return blocks.length > 0;
   }
 
   /** None count if they were made from another log, such as one that a backup has replaced. */
-  private blockCount(): number {
+  private blockCount(index: Database): number {
     const sql = 'SELECT block + 1 AS count, link FROM blocks ORDER BY block DESC LIMIT 1';
-    const { count = 0, link } = this.database.get<{ count: number; link: string }>(sql) ?? {};
+    const { count = 0, link } = index.get<{ count: number; link: string }>(sql) ?? {};
     const last = this.log.get<{ link: string }>('SELECT link FROM audit WHERE seq = ?', count * blockRecords);
     return last?.link === link ? count : 0;
   }
@@ -113,7 +109,7 @@ export class AuditSearchIndex {
     }
     const sql = 'SELECT rowid FROM terms WHERE terms MATCH ? AND rowid >= ? AND rowid < ? ORDER BY rowid DESC LIMIT ?';
     for (;;) {
-      const found = this.database.all<{ rowid: number }>(sql, query, first, end, candidatesAtOnce);
+      const found = this.use((index) => index.all<{ rowid: number }>(sql, query, first, end, candidatesAtOnce));
       for (const { rowid } of found) yield { after: rowid * blockRecords, through: (rowid + 1) * blockRecords };
       if (found.length < candidatesAtOnce) return;
       end = found.at(-1)?.rowid ?? 0;
@@ -122,23 +118,23 @@ export class AuditSearchIndex {
 
   private firstBlockSince(time: number): number {
     const sql = 'SELECT block FROM blocks WHERE latest >= ? ORDER BY latest, block LIMIT 1';
-    return this.database.get<{ block: number }>(sql, time)?.block ?? Number.MAX_SAFE_INTEGER;
+    return this.use((index) => index.get<{ block: number }>(sql, time))?.block ?? Number.MAX_SAFE_INTEGER;
   }
 
   private lastBlockUntil(time: number): number {
     const sql = 'SELECT block FROM blocks WHERE earliest <= ? ORDER BY earliest DESC, block DESC LIMIT 1';
-    return this.database.get<{ block: number }>(sql, time)?.block ?? -1;
+    return this.use((index) => index.get<{ block: number }>(sql, time))?.block ?? -1;
   }
 
   /** Those whose records have lost their details since, which the index may not keep either. */
-  private expiredBlocks(): number[] {
+  private expiredBlocks(index: Database): number[] {
     const sql = 'SELECT block FROM blocks WHERE has_details ORDER BY block LIMIT ?';
-    const oldest = this.database.all<{ block: number }>(sql, blocksAtOnce).map(({ block }) => block);
+    const oldest = index.all<{ block: number }>(sql, blocksAtOnce).map(({ block }) => block);
     return oldest.filter((block) => !this.rowsOf(block).some(({ hasDetails }) => hasDetails));
   }
 
   /** Clocks can be set back. So `latest` covers all earlier blocks too, `earliest` all later ones, and both only rise. */
-  private put(block: number): void {
+  private put(index: Database, block: number): void {
     const rows = this.rowsOf(block);
     const times = rows.map(({ at }) => at);
     const values = facets.flatMap((facet) =>
@@ -146,32 +142,19 @@ export class AuditSearchIndex {
     );
     const text = [...rows.map((row) => row.text), ...values].join(' ');
     const hasDetails = Number(rows.some((row) => row.hasDetails));
-    this.database.run('REPLACE INTO terms (rowid, text) VALUES (?, ?)', block, text);
-    if (this.database.run('UPDATE blocks SET has_details = ? WHERE block = ?', hasDetails, block) > 0) return;
+    index.run('REPLACE INTO terms (rowid, text) VALUES (?, ?)', block, text);
+    if (index.run('UPDATE blocks SET has_details = ? WHERE block = ?', hasDetails, block) > 0) return;
 
     const earliest = Math.min(...times);
-    this.database.run('UPDATE blocks SET earliest = ? WHERE earliest > ?', earliest, earliest);
+    index.run('UPDATE blocks SET earliest = ? WHERE earliest > ?', earliest, earliest);
     const sql = 'INSERT INTO blocks VALUES (?, ?, max(?, coalesce((SELECT max(latest) FROM blocks), 0)), ?, ?)';
-    this.database.run(sql, block, earliest, Math.max(...times), rows.at(-1)?.link ?? null, hasDetails);
+    index.run(sql, block, earliest, Math.max(...times), rows.at(-1)?.link ?? null, hasDetails);
   }
 
   private rowsOf(block: number): IndexedRow[] {
     const sql = `SELECT ${facets.join()}, at, link, ${searchedText} AS text, payload IS NOT NULL AS hasDetails
       FROM audit WHERE seq > ? AND seq <= ? ORDER BY seq`;
     return this.log.all<IndexedRow>(sql, block * blockRecords, (block + 1) * blockRecords);
-  }
-
-  private discardAfter(error: unknown): void {
-    if (isBusy(error)) return;
-    try {
-      this.connection?.close();
-      for (const suffix of ['-wal', '-shm', ''])
-        rmSync(this.home.file('cache', `history.db${suffix}`), { force: true, recursive: true });
-    } catch {
-      // Searches then stay slow, and that is all.
-    } finally {
-      this.connection = undefined;
-    }
   }
 }
 
