@@ -1,7 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/server';
 import { isRecord } from '../../sdk/json.js';
-import { excessIn, maxMessageBytes, tooLarge } from './message-limits.js';
+import { excessIn, maxMessageBytes, refusalOf, tooLarge } from './message-limits.js';
 
 const lineFeed = 0x0a;
 /** Enough of an oversized message to find its id in. */
@@ -73,7 +73,7 @@ export class LineTransport implements Transport {
     if (excess) {
       const id =
         `${line.slice(0, edgeBytes)} ${line.slice(-edgeBytes)}`.match(/"id" *: *(\d+|"[\w-]*")/)?.[1] ?? 'null';
-      this.refuse(JSON.parse(id), -32600, excess);
+      this.refuse(JSON.parse(id), -32600, refusalOf(excess));
       return;
     }
     let message: unknown;

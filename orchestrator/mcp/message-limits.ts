@@ -1,13 +1,18 @@
 import { formatBytes } from '../../sdk/wording.js';
 
 export const maxMessageBytes = 32 * 1024 * 1024;
-export const tooLarge = `The message is larger than ${formatBytes(maxMessageBytes)}. Send less at a time.`;
+export const tooLarge = `larger than ${formatBytes(maxMessageBytes)}`;
 
 const maxDepth = 500;
 /** Parsed, each takes some thirty times the three bytes of `{},`. */
 const maxValues = 1_000_000;
 
-/** Why this JSON would exhaust the stack or the heap if it were parsed and walked, if it would. */
+/** What a client is told of a message that is `tooLarge`, or has another excess. */
+export function refusalOf(excess: string): string {
+  return `The message is ${excess}. Send less at a time.`;
+}
+
+/** How this JSON would exhaust the stack or the heap if it were parsed and walked, if it would. */
 export function excessIn(text: string): string | undefined {
   if (text.length <= 2 * maxDepth) return undefined;
   let [depth, values] = [0, 0];
@@ -16,8 +21,8 @@ export function excessIn(text: string): string | undefined {
     if (character === '"') at = endOfString(text, at);
     else if (character === ']' || character === '}') depth--;
     else if (character === '[' || character === '{' || character === ',') {
-      if (character !== ',' && ++depth > maxDepth) return `The message is nested more than ${maxDepth} levels deep.`;
-      if (++values > maxValues) return 'The message holds more than a million values. Send less at a time.';
+      if (character !== ',' && ++depth > maxDepth) return `nested more than ${maxDepth} levels deep`;
+      if (++values > maxValues) return 'made of more than a million values';
     }
   }
   return undefined;

@@ -47,6 +47,9 @@ export async function startServer(args, options) {
     waiting.get(message.id)?.(message);
     waiting.delete(message.id);
   });
+  closed.then(([status]) => {
+    for (const settle of waiting.values()) settle({ error: `${args[0]} ended with the status ${status}` });
+  });
   let lastId = 0;
   const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   const request = async (method, params) => {

@@ -49,9 +49,9 @@ export async function chatModelOf(served: ServedModel): Promise<ChatModel> {
     signal.addEventListener('abort', follow);
     const silence = setTimeout(() => stop.abort(new BrokenStream(`nothing came for ${silenceMs / 1000} s`)), silenceMs);
     try {
-      partial = history.requestFor(steps);
+      partial = history.requestFor(steps, tools);
       const prompt = toMessages(system, partial.steps, pictures);
-      const { stream } = await model.doStream({ prompt, tools: [...tools], abortSignal: stop.signal });
+      const { stream } = await model.doStream({ prompt, tools: partial.tools, abortSignal: stop.signal });
       return await readReply(stream, (text) => {
         silence.refresh();
         if (text) onText?.(text);

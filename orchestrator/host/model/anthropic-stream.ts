@@ -1,3 +1,5 @@
+import { text as textOf } from 'node:stream/consumers';
+import type { Answer } from '../net/configured-request.js';
 import { eventOf, isWhole, parsed } from './stream-repair.js';
 
 interface Block {
@@ -15,13 +17,12 @@ interface Message {
 }
 
 /** The answer to a streamed request, as Anthropic would have sent it. Some proxies ignore `stream`. */
-export async function asAnthropicStream(response: Response): Promise<Response> {
-  if (!isWhole(response)) return response;
-  const text = await response.text();
-  const reply = parsed<Message>(text);
+export async function* asAnthropicStream(answer: Answer): AsyncIterable<Uint8Array> {
+  if (!isWhole(answer)) return yield* answer.body;
+  const reply = parsed<Message>(await textOf(answer.body));
   // An error is an event as it stands.
   const events = Array.isArray(reply?.content) ? eventsOf(reply) : [reply ?? {}];
-  return new Response(events.map(eventOf).join(''), response);
+  yield Buffer.from(events.map(eventOf).join(''));
 }
 
 function eventsOf({ content = [], stop_reason, usage: counted, ...message }: Message): object[] {

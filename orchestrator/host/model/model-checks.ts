@@ -5,9 +5,10 @@ import { didYouMean } from '../../../sdk/wording.js';
 import { harnessModel, requireInstalled } from '../../agent/harness/harness-choice.js';
 import type { Finding } from '../../cli/doctor-checks.js';
 import type { Services } from '../../pipeline/services.js';
+import { toResponse } from '../net/configured-request.js';
 import { effectOf, embeddingModel, modelNameFor, type ServedModel, servedModel } from './model-choice.js';
 import { onnxFilesOf } from './onnx-folder.js';
-import { fetchFrom } from './provider-clients.js';
+import { requestFrom } from './provider-clients.js';
 import { fixFor } from './provider-errors.js';
 
 const purposes: readonly ModelPurpose[] = ['default', 'vision', 'embedding'];
@@ -47,10 +48,8 @@ async function askProvider(model: ServedModel): Promise<Finding> {
     ? { 'anthropic-version': '2023-06-01', 'x-api-key': apiKey ?? '' }
     : { ...(apiKey && { authorization: `Bearer ${apiKey}` }) };
   const url = `${baseUrl}/models${isAnthropic ? '?limit=1000' : ''}`;
-  const response = await fetchFrom(model.provider, url, {
-    headers: { ...credentials, ...headers },
-    signal: AbortSignal.timeout(5000),
-  });
+  const hop = { url: new URL(url), method: 'GET', headers: { ...credentials, ...headers } };
+  const response = toResponse(await requestFrom(model.provider, hop, AbortSignal.timeout(5000)));
   const list = modelList.safeParse(await response.json().catch(() => undefined));
   if (!response.ok || !list.success) {
     // Some servers that work have no list.

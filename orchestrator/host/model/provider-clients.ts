@@ -2,7 +2,8 @@ import type { OpenAICompatibleProvider } from '@ai-sdk/openai-compatible';
 import type { LanguageModelV3 } from '@ai-sdk/provider';
 import type { EmbeddingModel } from 'ai';
 import { codeOf, messageOf, ToolError } from '../../../sdk/errors.js';
-import { fetchThrough } from '../net/proxy-fetch.js';
+import { type Answer, requestConfigured, toResponse } from '../net/configured-request.js';
+import type { Hop } from '../net/exchange.js';
 import { asAnthropicStream } from './anthropic-stream.js';
 import type { Provider, ServedModel } from './model-choice.js';
 import { repairedStream } from './stream-repair.js';
@@ -26,19 +27,11 @@ export async function embeddingModelOf({ provider, id }: ServedModel): Promise<E
 }
 
 /** A redirect is not followed: it would take the text and the key to a host that the policy has not judged. */
-export async function fetchFrom(
-  provider: Provider,
-  url: string | URL | Request,
-  init?: RequestInit,
-): Promise<Response> {
+export async function requestFrom(provider: Provider, hop: Hop, signal?: AbortSignal): Promise<Answer> {
   const proxy = provider.proxy();
-  let response: Response;
+  let answer: Answer;
   try {
-    // Node's fetch takes a long text several times more slowly than its bytes.
-    const body = typeof init?.body === 'string' ? Buffer.from(init.body) : init?.body;
-    response = await (proxy
-      ? fetchThrough(proxy, url, { ...init, body })
-      : fetch(url, { ...init, body, redirect: 'manual' }));
+    answer = await requestConfigured(hop, proxy, signal);
   } catch (error) {
     const cause = error instanceof Error ? error.cause : undefined;
     if (!lastingFault.test(codeOf(cause) ?? '')) throw error;
@@ -50,10 +43,10 @@ export async function fetchFrom(
       `Cannot reach ${provider.baseUrl} (${messageOf(cause) || codeOf(cause)}). Start the server, or correct providers.${provider.name}.baseUrl.`,
     );
   }
-  if (response.status < 300 || response.status >= 400) return response;
-  await response.body?.cancel();
+  if (answer.status < 300 || answer.status >= 400) return answer;
+  answer.body.destroy();
   throw new ToolError(
-    `${provider.baseUrl} redirects to ${response.headers.get('location')}. Put the final address in providers.${provider.name}.baseUrl.`,
+    `${provider.baseUrl} redirects to ${answer.headers.location}. Put the final address in providers.${provider.name}.baseUrl.`,
   );
 }
 
@@ -75,28 +68,25 @@ function connectionTo(
   return {
     baseURL: provider.baseUrl,
     headers: provider.headers,
-    fetch: (url, init) => fetchReply(provider, url, init, rewrite),
+    fetch: (url, init) => fetchReply(provider, new URL(String(url)), init ?? {}, rewrite),
   };
 }
 
-async function fetchReply(
-  provider: Provider,
-  url: string | URL | Request,
-  init?: RequestInit,
-  rewrite?: Rewrite,
-): Promise<Response> {
-  const body = rewrite ? rewrite(String(init?.body)) : init?.body;
-  const response = await fetchFrom(provider, url, { ...init, body });
+/** The providers' clients post JSON, and nothing else. */
+async function fetchReply(provider: Provider, url: URL, init: RequestInit, rewrite?: Rewrite): Promise<Response> {
+  const json = String(init.body);
+  const headers = Object.fromEntries(new Headers(init.headers));
+  const hop = { url, method: 'POST', headers, body: rewrite?.(json) ?? json };
+  const answer = await requestFrom(provider, hop, init.signal ?? undefined);
   // Inside a JSON string the quotes would be escaped.
-  const isStreamed = typeof init?.body === 'string' && init.body.includes('"stream":true');
-  if (!isStreamed || !response.ok) return response;
-  if (response.headers.get('content-type')?.includes('text/html')) {
-    await response.body?.cancel();
+  if (answer.status >= 400 || !json.includes('"stream":true')) return toResponse(answer);
+  if (answer.headers['content-type']?.includes('text/html')) {
+    answer.body.destroy();
     throw new ToolError(
       `${provider.baseUrl} answers with a web page. Check providers.${provider.name}.baseUrl, which usually ends in /v1.`,
     );
   }
-  return provider.type === 'anthropic' ? asAnthropicStream(response) : repairedStream(response);
+  return toResponse(answer, provider.type === 'anthropic' ? asAnthropicStream(answer) : repairedStream(answer));
 }
 
 /** OpenAI's reasoning models refuse `max_tokens`, which is the only spelling that many other servers know. */

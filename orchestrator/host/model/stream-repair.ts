@@ -1,3 +1,6 @@
+import { text as textOf } from 'node:stream/consumers';
+import type { Answer } from '../net/configured-request.js';
+
 /** The fields of OpenAI's format that servers depart from. */
 interface Choice {
   message?: Delta;
@@ -18,14 +21,20 @@ const finish = eventOf({ choices: [{ index: 0, delta: {}, finish_reason: 'stop' 
  * The answer to a streamed chat request, as OpenAI would have sent it. Some servers ignore `stream`, some send a
  * call's arguments as an object, and some end with `[DONE]` and no finish reason.
  */
-export async function repairedStream(response: Response): Promise<Response> {
-  if (!response.ok || !response.body) return response;
-  const text = isWhole(response) ? new Response(asEvents(await response.text())).body : response.body;
-  return new Response(text?.pipeThrough(repairingLines()), response);
+export async function* repairedStream(answer: Answer): AsyncIterable<Uint8Array> {
+  const texts = isWhole(answer) ? [asEvents(await textOf(answer.body))] : answer.body.setEncoding('utf8');
+  const repaired = lineRepairer();
+  let rest = '';
+  for await (const text of texts) {
+    const lines = (rest + text).split('\n');
+    rest = lines.pop() ?? '';
+    yield Buffer.from(lines.map((line) => `${repaired(line)}\n`).join(''));
+  }
+  if (rest) yield Buffer.from(done.test(rest) ? `${repaired(rest)}\n\n` : rest);
 }
 
-export function isWhole({ headers }: Response): boolean {
-  return headers.get('content-type')?.includes('application/json') ?? false;
+export function isWhole({ headers }: Answer): boolean {
+  return headers['content-type']?.includes('application/json') ?? false;
 }
 
 function asEvents(text: string): string {
@@ -35,27 +44,17 @@ function asEvents(text: string): string {
   return `${eventOf({ ...reply, choices })}data: [DONE]\n\n`;
 }
 
-/** It also decodes and encodes, since each further stream would cost a twentieth of a turn. */
-function repairingLines(): TransformStream<Uint8Array, Uint8Array> {
-  const decoder = new TextDecoder();
-  let rest = '';
+/** For the lines of one stream, in their order. */
+function lineRepairer(): (line: string) => string {
   let hasFinished = false;
-  function repaired(line: string): string {
+  return (line) => {
     hasFinished ||= namesFinish.test(line);
     if (done.test(line) && !hasFinished) return finish + line;
     const chunk = objectArguments.test(line) ? parsed(line.replace(/^data:/, '')) : undefined;
     if (!chunk) return line;
     const choices = chunk.choices?.map((choice) => ({ ...choice, delta: repairedDelta(choice.delta) }));
     return `data: ${JSON.stringify({ ...chunk, choices })}`;
-  }
-  return new TransformStream({
-    transform(bytes, controller) {
-      const lines = (rest + decoder.decode(bytes, { stream: true })).split('\n');
-      rest = lines.pop() ?? '';
-      controller.enqueue(Buffer.from(lines.map((line) => `${repaired(line)}\n`).join('')));
-    },
-    flush: (controller) => controller.enqueue(Buffer.from(done.test(rest) ? `${repaired(rest)}\n\n` : rest)),
-  });
+  };
 }
 
 function repairedDelta(delta: Delta = {}): Delta {

@@ -1,28 +1,53 @@
-import { Readable } from 'node:stream';
+import type { IncomingMessage } from 'node:http';
+import { pipeline, type Readable } from 'node:stream';
+import { ReadableStream } from 'node:stream/web';
+import { createGunzip } from 'node:zlib';
 import { ToolError } from '../../../sdk/errors.js';
-import { exchange } from './exchange.js';
+import { exchange, type Hop, send } from './exchange.js';
 import { statusesWithoutBody } from './statuses.js';
 
-/** `fetch` by way of a proxy, for an address that the user configured. It streams, and follows no redirect. */
-export async function fetchThrough(proxy: URL, address: string | URL | Request, init: RequestInit): Promise<Response> {
-  const request = new Request(address, init);
-  // A request's own signal stops following the caller's once the request has been collected.
-  const signal = init.signal ?? request.signal;
-  const hop = {
-    url: new URL(request.url),
-    method: request.method,
-    headers: { ...Object.fromEntries(request.headers), 'accept-encoding': 'identity' },
-    body: request.body ? new Uint8Array(await request.arrayBuffer()) : undefined,
-  };
-  const answer = await exchange(hop, { proxy }, signal).catch((cause: unknown) => {
-    signal.throwIfAborted();
+const connectMs = 10_000;
+
+/** A reply whose body is still arriving. Read it to its end, or destroy it. */
+export interface Answer {
+  readonly status: number;
+  readonly headers: IncomingMessage['headers'];
+  readonly body: Readable;
+}
+
+/**
+ * Sends a request to an address that the user configured. It follows no redirect. Node's `fetch` knows no proxy, and
+ * takes a fifth of an agent's turn.
+ */
+export async function requestConfigured(hop: Hop, proxy: URL | undefined, signal?: AbortSignal): Promise<Answer> {
+  const asked = { ...hop, headers: { ...hop.headers, 'accept-encoding': 'gzip' } };
+  const replying = proxy ? exchange(asked, { proxy }, signal) : send(asked, { timeout: connectMs, signal });
+  const reply = await replying.catch((cause: unknown) => {
+    signal?.throwIfAborted();
     // Callers know a failed connection, which is worth another try, by the form that `fetch` gives it.
     throw cause instanceof ToolError ? cause : new TypeError('fetch failed', { cause });
   });
-  const { statusCode: status = 0 } = answer;
-  const headers = Object.entries(answer.headers).map(([name, value]): [string, string] => [name, String(value)]);
-  if (!statusesWithoutBody.has(status))
-    return new Response(Readable.toWeb(answer) as ReadableStream<Uint8Array>, { status, headers });
-  answer.destroy();
-  return new Response(null, { status, headers });
+  // A fault of either stream reaches whoever reads the last.
+  const body = reply.headers['content-encoding'] === 'gzip' ? pipeline(reply, createGunzip(), () => {}) : reply;
+  return { status: reply.statusCode ?? 0, headers: reply.headers, body };
+}
+
+/** For a library that expects `fetch`. `content` stands in for the answer's body. */
+export function toResponse({ status, headers, body }: Answer, content: AsyncIterable<Uint8Array> = body): Response {
+  const init = { status, headers: Object.entries(headers).map(([name, value]) => [name, String(value)]) };
+  if (statusesWithoutBody.has(status)) {
+    body.resume();
+    return new Response(null, init);
+  }
+  const chunks = content[Symbol.asyncIterator]();
+  const stream = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const { done, value } = await chunks.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    // Ending the iterator instead would wait for a next chunk, which may never come.
+    cancel: () => void body.destroy(),
+  });
+  return new Response(stream, init);
 }

@@ -1,5 +1,5 @@
-import { type IncomingMessage, type RequestOptions, request as requestHttp } from 'node:http';
-import { request as requestHttps } from 'node:https';
+import { type IncomingMessage, request as requestHttp } from 'node:http';
+import { type RequestOptions, request as requestHttps } from 'node:https';
 import { isIP, type LookupFunction } from 'node:net';
 import { ToolError } from '../../../sdk/errors.js';
 import type { Route } from '../../../sdk/net.js';
@@ -15,20 +15,23 @@ export interface Hop {
 }
 
 /** Resolves once the headers have arrived. Each request has its own connection, so none is reused unchecked. */
-export async function exchange(
-  { url, method, headers, body }: Hop,
-  route: Route,
-  signal: AbortSignal,
-): Promise<IncomingMessage> {
-  const way: RequestOptions =
-    'proxy' in route
-      ? { agent: await proxyAgent(url, route.proxy, signal) }
-      : { agent: false, lookup: answering(route.addresses) };
+export async function exchange(hop: Hop, route: Route, signal: AbortSignal | undefined): Promise<IncomingMessage> {
+  if ('proxy' in route) return send(hop, { agent: await proxyAgent(hop.url, route.proxy, signal), signal });
+  return send(hop, { agent: false, lookup: answering(route.addresses), signal });
+}
+
+/** For an address that needs no check. `options.timeout` is for connecting only. */
+export function send({ url, method, headers, body }: Hop, options: RequestOptions): Promise<IncomingMessage> {
   const length = body === undefined ? {} : { 'content-length': Buffer.byteLength(body) };
-  const send = url.protocol === 'https:' ? requestHttps : requestHttp;
+  const open = url.protocol === 'https:' ? requestHttps : requestHttp;
   return new Promise((resolve, reject) => {
-    const request = send(url, { method, headers: { ...headers, ...length }, signal, ...way }, resolve);
+    const request = open(url, { method, headers: { ...headers, ...length }, ...options }, resolve);
     request.on('error', reject);
+    // An abort just as the answer ends fails a kept connection, at a moment when Node has no listener on it.
+    request.on('socket', (socket) => socket.off('error', ignoreError).on('error', ignoreError));
+    request.on('timeout', () => {
+      if (options.timeout && request.socket?.connecting) request.destroy(new Error('connecting took too long'));
+    });
     if (headers.upgrade) {
       request.on('upgrade', (response, socket, head) => {
         socket.unshift(head);
@@ -47,6 +50,8 @@ export async function exchange(
     request.end(body);
   });
 }
+
+function ignoreError(): void {}
 
 /** In place of a second look-up, which could give another answer than the one that was checked. */
 function answering(addresses: readonly string[]): LookupFunction {

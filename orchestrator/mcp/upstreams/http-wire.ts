@@ -50,7 +50,12 @@ export class HttpWire implements Wire {
     agent: Agent | undefined,
   ) {
     const { type, url, headers, certificate, authProvider } = address;
-    const options = { requestInit: { headers }, fetch: patientFetch({ certificate, agent }), authProvider };
+    const onExcess = (excess: string): Error => {
+      const cause = `was disconnected for sending a message ${excess}`;
+      this.end(cause);
+      return new ConnectionLost(cause);
+    };
+    const options = { requestInit: { headers }, fetch: patientFetch({ certificate, agent, onExcess }), authProvider };
     this.kind = type;
     this.transport = new (type === 'sse' ? SSEClientTransport : StreamableHTTPClientTransport)(new URL(url), options);
   }

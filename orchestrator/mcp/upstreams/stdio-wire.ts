@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isRecord } from '../../../sdk/json.js';
-import { formatBytes, shorten } from '../../../sdk/wording.js';
+import { shorten } from '../../../sdk/wording.js';
 import type { ProcessTree } from '../../host/exec/process-tree.js';
-import { maxMessageBytes } from '../message-limits.js';
+import { excessIn, maxMessageBytes, tooLarge } from '../message-limits.js';
 import type { Fields, Wire, WireListener } from './wire.js';
 
 const keptStderrChars = 8000;
@@ -64,16 +64,21 @@ export class StdioWire implements Wire {
       this.deliver(line.trim());
     }
     this.partialLine += chunk.slice(start);
-    if (this.partialLine.length <= maxMessageBytes) return;
+    if (this.partialLine.length > maxMessageBytes) this.stopFor(tooLarge);
+  }
+
+  private stopFor(excess: string): void {
     this.partialLine = '';
-    this.killedFor = `was stopped for sending a message larger than ${formatBytes(maxMessageBytes)}`;
+    this.killedFor = `was stopped for sending a message ${excess}`;
     this.tree.end();
   }
 
   private deliver(line: string): void {
-    const messages = messagesIn(line);
+    const excess = excessIn(line);
+    if (excess) this.stopFor(excess);
+    const messages = excess ? [] : messagesIn(line);
     for (const message of messages) this.listener?.message(message);
-    if (messages.length > 0 || line === '' || ++this.strayLines > maxLoggedStrayLines) return;
+    if (excess || messages.length > 0 || line === '' || ++this.strayLines > maxLoggedStrayLines) return;
     this.log(`skipped a line on stdout that is not MCP: ${shorten(this.redact(line), 300)}`);
   }
 }

@@ -31,9 +31,11 @@ test('a model that refuses the picture is asked again without it', async () => {
   expect((await scratch.cli(['run', 'Look'])).stdout).toBe('Blind.\n');
 });
 
-test('a request that reuses what was sent is the whole conversation, through summaries and rewinds', () => {
-  const bodyOf = (steps) => ({
+test('a request that reuses what was sent holds every tool and the whole conversation, through summaries and rewinds', () => {
+  const offered = [{ name: 'stat' }, { name: 'read_file' }];
+  const bodyOf = (steps, tools) => ({
     model: 'm',
+    tools,
     messages: [{ role: 'system' }, ...steps.map(({ kind, seq }) => ({ role: kind, content: `é${seq}` }))],
   });
   const kinds = fc.constantFrom('assistant', 'assistant', 'assistant', 'result', 'result', 'user', 'summary', 'rewind');
@@ -42,8 +44,8 @@ test('a request that reuses what was sent is the whole conversation, through sum
       const [conversation, history] = [new Conversation([{ kind: 'user', seq: -99 }]), new SentHistory()];
       for (const [seq, [kind, back]] of events.entries()) {
         conversation.add({ kind, seq, to: seq - back, keepFrom: seq - back });
-        const { steps, complete } = history.requestFor(conversation.shown);
-        expect(JSON.parse(complete(JSON.stringify(bodyOf(steps))))).toEqual(bodyOf(conversation.shown));
+        const { steps, tools, complete } = history.requestFor(conversation.shown, offered);
+        expect(JSON.parse(complete(JSON.stringify(bodyOf(steps, tools))))).toEqual(bodyOf(conversation.shown, offered));
       }
     }),
     100,

@@ -1,3 +1,4 @@
+import { request } from 'node:http';
 import { expect, test } from 'vitest';
 import { connectHttp, gatewayWith, serveHttp } from '../../support/gateway.js';
 import { rawClient } from '../../support/raw-client.js';
@@ -103,6 +104,25 @@ test('over HTTP a body that is too large is refused, and the oldest of too many 
   expect((await post({ method: 'ping' }, sessions[0])).status).toBe(404);
   expect((await post({ method: 'ping' }, sessions[256])).status).toBe(200);
   await (await connectHttp(scratch, gateway)).ok('list_dir');
+});
+
+test('while unfinished bodies fill their room, a long one is refused and a short one is served', async () => {
+  const scratch = new Scratch();
+  const gateway = await serveHttp(scratch, ['--no-tls'], { env });
+  const headers = { authorization: `Bearer ${gateway.token}`, 'content-type': 'application/json' };
+  const statuses = [];
+  const uploads = many(5, () => {
+    const upload = request(gateway.url, { method: 'POST', headers }, ({ statusCode }) => statuses.push(statusCode));
+    upload.on('error', () => {}).write(Buffer.alloc(30 * mebibyte, ' '));
+    return upload;
+  });
+  await expect.poll(() => statuses, { timeout: 20_000 }).toEqual([503]);
+  const { ok, call } = await connectHttp(scratch, gateway);
+  await ok('list_dir');
+
+  for (const upload of uploads) upload.destroy();
+  const long = () => call('stat', { path: 'a'.repeat(20 * mebibyte) }).catch(() => undefined);
+  await expect.poll(long, { timeout: 20_000 }).toMatchObject({ isError: true });
 });
 
 test.each([
