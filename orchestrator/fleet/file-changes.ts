@@ -17,14 +17,24 @@ export interface FileChange {
   readonly after?: FileState;
 }
 
-/** Each path as it is now. It refuses before reading anything if they hold more than `maxBytes`. */
-export function readChanges(folder: string, paths: readonly string[], maxBytes: number, what: string): FileChange[] {
-  const found = paths.map((path) => ({ path, stats: lstatOrNothing(join(folder, path)) }));
-  const bytes = found.reduce((total, { stats }) => total + (stats?.isFile() ? stats.size : 0), 0);
+export function requireFit(bytes: number, maxBytes: number, what: string): void {
   if (bytes > maxBytes)
     throw new ToolError(
       `${what} hold ${formatBytes(bytes)}, and at most ${formatBytes(maxBytes)} can travel between hub and worker. Name large files in .gitignore.`,
     );
+}
+
+/** With the contents before. */
+export function bytesIn(changes: readonly FileChange[]): number {
+  const states = changes.flatMap(({ before, after }) => [before, after]);
+  return states.reduce((total, state) => total + Buffer.byteLength(state?.content ?? '', 'base64'), 0);
+}
+
+/** Each path as it is now. It refuses before reading anything if they hold more than `maxBytes`. */
+export function readChanges(folder: string, paths: readonly string[], maxBytes: number, what: string): FileChange[] {
+  const found = paths.map((path) => ({ path, stats: lstatOrNothing(join(folder, path)) }));
+  const bytes = found.reduce((total, { stats }) => total + (stats?.isFile() ? stats.size : 0), 0);
+  requireFit(bytes, maxBytes, what);
   return found.map(({ path, stats }) => {
     const absolute = join(folder, path);
     if (stats?.isSymbolicLink()) return { path, after: { kind: 'link', content: readlinkSync(absolute, 'base64') } };

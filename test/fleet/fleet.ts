@@ -10,12 +10,11 @@ import { entry, writeWithFolders } from '../support/scratch.js';
 export async function startFleet(
   postgres,
   script,
-  { files = { 'README.md': 'Hello\n' }, policy, allow = [], commits = true } = {},
+  { files = { 'README.md': 'Hello\n' }, policy, allow = [], commits = true, env } = {},
 ) {
   const fleet = { databaseUrl: '${env:FLEET_DATABASE}', leaseSeconds: 3 };
-  const env = { FLEET_DATABASE: postgres.urlOf(`fleet_${randomUUID().slice(0, 8)}`) };
   const { scratch, requests } = await scratchWithModel(script, { files, policy, settings: { fleet } });
-  scratch.env.FLEET_DATABASE = env.FLEET_DATABASE;
+  Object.assign(scratch.env, env, { FLEET_DATABASE: postgres.urlOf(`fleet_${randomUUID().slice(0, 8)}`) });
   const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com'];
   if (commits)
     for (const args of [['init'], ['add', '.'], [...identity, 'commit', '-m', 'Start']]) await scratch.run('git', args);

@@ -5,11 +5,14 @@ import type { OpenCall } from '../../agent/conversation.js';
 import { AgentLoop, type CallOutcome } from '../../agent/loop.js';
 import { type ChatModel, ContextOverflow } from '../../agent/model/chat-model.js';
 import type { NumberedStep, Step } from '../../agent/steps.js';
-import { combined, type FileChange } from '../file-changes.js';
+import { bytesIn, combined, type FileChange, requireFit } from '../file-changes.js';
 import type { Assignment } from '../protocol.js';
 import type { HubLine } from './hub-line.js';
 import type { Route } from './routing.js';
 import type { LocalOutcome, Workplace } from './workplace.js';
+
+/** In base64, that fills one HTTP message. */
+const maxDeliveryBytes = 24 * 1024 ** 2;
 
 /** Runs `work` and stores its result, or returns the result that an earlier worker stored. */
 export type DurableStep = <Result>(name: string, work: () => Promise<Result>) => Promise<Result>;
@@ -111,11 +114,14 @@ export class DurableLoop {
   private async deliver(when: string): Promise<CallOutcome> {
     const delivery = { changes: combined(this.undelivered.changes), artifacts: combined(this.undelivered.artifacts) };
     if (delivery.changes.length + delivery.artifacts.length === 0) return { text: '', isError: false };
-    const outcome = await this.step('deliver', () =>
-      this.hub
-        .ask('deliver', { key: `delivery ${when}`, ...delivery })
-        .catch((error: unknown) => ({ text: messageOf(error), isError: true })),
-    );
+    const outcome = await this.step('deliver', async () => {
+      try {
+        requireFit(bytesIn([...delivery.changes, ...delivery.artifacts]), maxDeliveryBytes, "The run's changes");
+        return await this.hub.ask('deliver', { key: `delivery ${when}`, ...delivery });
+      } catch (error) {
+        return { text: messageOf(error), isError: true };
+      }
+    });
     if (!outcome.isError) this.undelivered = { changes: [], artifacts: [] };
     return outcome;
   }

@@ -7,11 +7,12 @@ import {
   type MessageConnection,
   ResponseError,
 } from 'vscode-languageserver-protocol/node';
-import { messageOf, type RunningProcess, shorten, ToolError } from '../../../sdk/authoring.js';
+import { formatBytes, messageOf, type RunningProcess, shorten, ToolError } from '../../../sdk/authoring.js';
 import { describeExit, lastLines } from '../commands/command-report.js';
 import { NoAnswer, type Patience } from './patience.js';
 
 const keptStderrChars = 1000;
+const maxMessageBytes = 32 * 1024 ** 2;
 const farewellMs = 1000;
 const maxRetries = 5;
 const retryAfterMs = 200;
@@ -25,6 +26,7 @@ export class Connection {
   readonly lost: Promise<ToolError>;
   isOpen = true;
   private stderr = '';
+  private stoppedFor?: string;
   private readonly waiting = new Set<(error: ToolError) => void>();
 
   constructor(
@@ -34,16 +36,14 @@ export class Connection {
     process.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.stderr = lastLines(this.stderr + text, keptStderrChars);
     });
-    this.rpc = createMessageConnection(process.stdout, process.stdin);
-    let garbled: string | undefined;
+    this.rpc = this.connect();
     this.rpc.onError(([error, unsent]) => {
       // A write that fails means that it is exiting, and its exit tells more.
       if (unsent || 'code' in error) return;
-      garbled ??= `sent something that is not LSP (${shorten(error.message, 200)}). Check its args, such as --stdio.`;
-      process.end();
+      this.stop(`sent something that is not LSP (${shorten(error.message, 200)}). Check its args, such as --stdio.`);
     });
     this.lost = process.exited.then((exit) => {
-      const cause = garbled ?? `ended unexpectedly. ${describeExit(exit)}.`;
+      const cause = this.stoppedFor ?? `ended unexpectedly. ${describeExit(exit)}.`;
       const error = new ToolError(`The language server ${name} ${cause}\n${this.stderr}`.trimEnd());
       this.isOpen = false;
       for (const fail of this.waiting) fail(error);
@@ -77,6 +77,31 @@ export class Connection {
       .catch(() => {});
     await Promise.race([farewell.then(() => this.lost), sleep(farewellMs)]);
     await this.process.end();
+  }
+
+  /** The library would gather a message of any size. */
+  private connect(): MessageConnection {
+    const { stdout, stdin } = this.process;
+    let unfinishedBytes = 0;
+    stdout.on('data', (chunk: Buffer) => {
+      unfinishedBytes += chunk.length;
+      if (unfinishedBytes <= maxMessageBytes) return;
+      this.stop(`was stopped for sending a message larger than ${formatBytes(maxMessageBytes)}. Ask for less.`);
+      stdout.destroy();
+    });
+    return createMessageConnection(stdout, stdin, undefined, {
+      messageStrategy: {
+        handleMessage(message, next) {
+          unfinishedBytes = 0;
+          return next(message);
+        },
+      },
+    });
+  }
+
+  private stop(cause: string): void {
+    this.stoppedFor ??= cause;
+    this.process.end();
   }
 
   private ask<Result>(method: string, params: object, { signal, timeoutMs }: Patience): Promise<Result> {
