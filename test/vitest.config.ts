@@ -7,7 +7,7 @@ const separateSuites = ['clients', 'conformance', 'fleet', 'install', 'programs'
 const slowFiles = 'test/**/*.slow.test.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const shared = { root, testTimeout: 60_000, hookTimeout: 60_000 };
+const shared = { root, testTimeout: process.env.GEZEL_FUZZ ? 0 : 60_000, hookTimeout: 60_000 };
 
 export default defineConfig({
   test: {

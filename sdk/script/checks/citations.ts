@@ -14,7 +14,7 @@ export interface CitationOptions {
 
 /** In backticks only a name with a folder counts, since `console.log` looks just like a file. */
 const usualCitations =
-  /\]\(\s*(?:<([^>\n]+)>|(?!#|mailto:)([^)\s]+))|\(source:\s*`?([^)`[\]\n]+?)`?\s*\)|`((?:[\w.@-]+\/)+[\w.@-]+\.[a-z]\w{0,7})(?:[:#][\w:-]*)?`/i;
+  /\]\(\s*(?:<([^>\n]+)>|(?!#|mailto:)([^)\s]+))|\(source:\s*(?!\s)`?([^)`[\]\n]{1,1000})(?<!\s)\s*(?:`\s*)?\)|`((?:[\w.@-]+\/)+[\w.@-]+\.[a-z]\w{0,7})(?:[:#][\w:-]*)?`/i;
 
 /** A path counts from the workspace root or from the citing file. URLs are not fetched. */
 export async function citationsResolve(

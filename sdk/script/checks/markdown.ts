@@ -8,7 +8,7 @@ export interface Heading {
 }
 
 export function withoutCodeBlocks(markdown: string): string {
-  return markdown.replace(/^[ \t]*(`{3,}|~{3,})[\s\S]*?^[ \t]*\1/gm, '');
+  return markdown.replace(/^[ \t]*(`{3,}(?!`)|~{3,}(?!~))[\s\S]*?^[ \t]*\1/gm, '');
 }
 
 export function headingsOf(markdown: string): Heading[] {

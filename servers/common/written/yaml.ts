@@ -21,7 +21,8 @@ export function parseWrittenYaml(
 
   return withinLimits(() => {
     // The package's own test of keys compares each with every other.
-    const document = parseDocument(text, { ...options, prettyErrors: false, stringKeys: true, uniqueKeys: false });
+    const strictness = { prettyErrors: false, stringKeys: true, uniqueKeys: false };
+    const document = withoutStacks(() => parseDocument(text, { ...options, ...strictness }));
     const [error] = document.errors;
     if (error?.code === 'RESOURCE_EXHAUSTION') return problemAt(0, tooDeep);
     if (error) return problemAt(error.pos[0], error.message);
@@ -33,6 +34,17 @@ export function parseWrittenYaml(
       return problemAt(0, messageOf(fault).split('\n')[0] ?? '');
     }
   });
+}
+
+/** The parser goes on after a fault and makes an error for each, and their stacks would take most of its time. */
+function withoutStacks<Result>(work: () => Result): Result {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return work();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
 }
 
 /** Its offset. */

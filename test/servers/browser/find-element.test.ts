@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseSnapshot } from '../../../servers/common/browser/element-search.js';
 import { gatewayWith } from '../../support/gateway.js';
+import { holds } from '../../support/property.js';
 
 const snapshot = `- generic [active] [ref=e1]:
   - heading "Sign in to your account" [level=1] [ref=e2]
@@ -36,13 +37,12 @@ test('a name is read back as it is, and cannot pose as another element', () => {
   const names = fc
     .array(fc.constantFrom('a', ' ', '"', "'", '\\', ': ', '[ref=e9]'), { minLength: 1 })
     .map((parts) => parts.join(''));
-  fc.assert(
+  holds(
     fc.property(names, fc.boolean(), (name, isQuoted) => {
       const key = `link ${JSON.stringify(name)} [ref=e1]`;
       expect(parseSnapshot(`- ${isQuoted ? `'${key.replaceAll("'", "''")}'` : key}: text`)).toMatchObject([
         { name, ref: 'e1' },
       ]);
     }),
-    { seed: 1 },
   );
 });

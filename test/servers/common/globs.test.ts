@@ -15,6 +15,8 @@ test('a path is a glob that finds itself', () => {
     '[a]+',
     'c++',
     '$x',
+    'a$$',
+    'a^^',
     'é',
     '.hidden',
     'a (1).txt',
@@ -42,6 +44,17 @@ test('any glob compiles or is refused with a reason', () => {
 test('stars are counted in one name and one choice', () => {
   expect('src/a.h').toMatch(globExpression('**/{*.a,*.b,*.c,*.d,*.e,*.f,*.g,*.h}'));
   expect(() => globExpression('*a*a*a*a*a*a*b')).toThrow('too many stars');
+});
+
+test('a repeated group may hold words or one class, but no wildcard', () => {
+  expect('v12.md').toMatch(globExpression('v+([0-9]).+(md|txt)'));
+  for (const glob of ['+(*a)b', '*(?|a)b', '+([a-z]|[a-m])b', '+(+(a))b'])
+    expect(() => globExpression(glob)).toThrow('repeats a group');
+});
+
+test('round brackets that do not pair up stand for themselves', () => {
+  expect('(xa|(a)]b').toMatch(globExpression('(?a|*(a)]?'));
+  expect('a'.repeat(60)).not.toMatch(globExpression('(?a*|*(a)]?'));
 });
 
 test('a glob that ends in many backslashes compiles', () => {

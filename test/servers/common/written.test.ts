@@ -75,3 +75,12 @@ test('a citation of many colons is checked like any other', async () => {
   const folder = { read: async () => `[a](b/${':'.repeat(400_000)}c) [d](e/f.md:3)`, list: async () => ['e/f.md'] };
   expect((await citationsResolve(folder, 'report.md')).resolved).toEqual(['e/f.md']);
 });
+
+test.each([
+  ['white space', `(source: a${'\ufeff'.repeat(400_000)}b`],
+  ['unclosed sources', ' (source: a/b'.repeat(40_000)],
+  ['backticks', '`'.repeat(400_000)],
+])('a citation is found after a long run of %s', async (_, run) => {
+  const folder = { read: async () => `${run}\n(source: e/f.md )`, list: async () => ['e/f.md'] };
+  expect((await citationsResolve(folder, 'report.md')).resolved).toEqual(['e/f.md']);
+});

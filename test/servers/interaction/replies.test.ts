@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseReply } from '../../../orchestrator/pipeline/replies.js';
+import { holds } from '../../support/property.js';
 
 const open = (choices) => ({ choices, allowWriteIn: true, multiSelect: true });
 
@@ -11,10 +12,10 @@ test('a choice that is a number is taken by its text before its place', () => {
 
 test('what is typed becomes choices that were offered, or stays whole', () => {
   const typed = fc.string({ unit: fc.constantFrom('a', 'b', '1', '9', ',', ' ') }).filter((text) => text.trim());
-  const holds = (text) => {
+  const isKept = (text) => {
     const reply = parseReply(open(['a', 'b']), text);
     if (reply.choices.length === 0) expect(reply.text).toBe(text.trim());
     else expect(text).not.toContain('9');
   };
-  fc.assert(fc.property(typed, holds), { seed: 1 });
+  holds(fc.property(typed, isKept));
 });

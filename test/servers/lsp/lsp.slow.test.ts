@@ -5,6 +5,7 @@ import { applyEdits } from '../../../servers/code/lsp/edit-preview.js';
 import { Source } from '../../../servers/common/lsp/sources.js';
 import { connect, gatewayWith } from '../../support/gateway.js';
 import { allEnd, onlyPrograms, pidsIn, writeProgram } from '../../support/processes.js';
+import { holds } from '../../support/property.js';
 import { repository, Scratch, writeWithFolders } from '../../support/scratch.js';
 
 const standIn = join(repository, 'test/support/language-server.mjs');
@@ -129,5 +130,5 @@ test('edits in any order change what their ranges name, whatever the line ending
     const textWith = (part) => lines.map((one) => one.kept + one[part] + one.ending).join('');
     expect(applyEdits(new Source('a', textWith('old')), edits.reverse())).toBe(textWith('replacement'));
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  holds(property, 200);
 });

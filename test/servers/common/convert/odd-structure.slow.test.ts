@@ -50,6 +50,13 @@ test('the entries of a table of contents are no headings', async () => {
   expect(await markdownOf('a.pdf', pdf([page]))).toContain('\n1 Introduction … 4');
 });
 
+test('a PDF with thousands of objects that break off is refused, and one with a few is repaired', async () => {
+  const withBroken = (count) =>
+    Buffer.concat([Buffer.from(pdf([textAt(72, 72, 'Whole')])), Buffer.from('99 0 obj\n<< /Type /Pa\n'.repeat(count))]);
+  await expect(markdownOf('a.pdf', withBroken(8000))).rejects.toThrow('more than 200 of its objects break off');
+  expect(await markdownOf('a.pdf', withBroken(20))).toContain('Whole');
+});
+
 test('an Office file with changed XML converts, or fails with a cause that is no fault of the reader', async () => {
   const table = `<w:tbl><w:tr><w:tc><w:tcPr><w:gridSpan w:val="2"/></w:tcPr>${paragraph('Cell')}</w:tc></w:tr></w:tbl>`;
   const slide = { shapes: shape('Title', { role: 'title' }) + shape('Text'), chart: { name: 'c', values: { a: 1 } } };

@@ -13,6 +13,7 @@ import { openPdf } from './pdfjs.js';
 import { hasCorruptStream, requireBoundedStreams } from './streams.js';
 import { blocksByTags } from './tags.js';
 import { Typography } from './typography.js';
+import { requireClosedObjects } from './unclosed-objects.js';
 
 type Job = Pick<WorkerJob, 'signal' | 'progress'>;
 
@@ -24,6 +25,7 @@ interface Page extends PageText {
 
 export async function convertPdf(bytes: Buffer, options: ConvertOptions, job?: Job): Promise<Conversion> {
   requireBoundedStreams(bytes);
+  requireClosedObjects(bytes);
   const task = await openPdf(bytes, options);
   try {
     const pdf = await task.promise.catch((error: unknown) => {
