@@ -4,6 +4,9 @@ import type { Size } from '../../common/pictures/pictures.js';
 
 const namespaces = { xmlns: 'http://www.w3.org/2000/svg', 'xmlns:xlink': 'http://www.w3.org/1999/xlink' };
 
+/** The parser's time grows with the square of the depth. */
+const maxDepth = 1000;
+
 interface RootTag {
   readonly name: string;
   readonly attributes: Record<string, string>;
@@ -33,13 +36,15 @@ export function standaloneSvg(source: string, room: Size): { bytes: Buffer; hasO
 /** The renderer would skip a reference to a file or URL in silence; this says so. It is not what keeps them unread. */
 function inspect(svg: string): RootTag | undefined {
   let root: RootTag | undefined;
+  let depth = 0;
   const onopentag = (name: string, attributes: Record<string, string>): void => {
+    if (++depth > maxDepth) throw new ToolError(`The SVG nests more than ${maxDepth} deep. Are its tags closed?`);
     root ??= { name, attributes, start: parser.startIndex, end: parser.endIndex };
     const target = attributes.href ?? attributes['xlink:href'];
     if (name !== 'a' && target && !/^\s*(#|data:)/i.test(target))
       throw new ToolError(`An SVG may not load ${shorten(target, 80)}. Use an image layer, or a data: URL.`);
   };
-  const parser = new Parser({ onopentag }, { xmlMode: true, decodeEntities: false });
+  const parser = new Parser({ onopentag, onclosetag: () => depth-- }, { xmlMode: true, decodeEntities: false });
   parser.end(svg);
   return root;
 }

@@ -78,6 +78,7 @@ test('layers are placed, scaled, clipped and blended, the first lowest', async (
   expect(await refusal({ kind: 'text', text: 'a', color: 'red" onload="x' })).toContain('is no colour');
   expect(await refusal({ kind: 'chart', dot: 'graph {}' })).toContain('the kind chart needs spec, and takes no dot');
   expect(await refusal({ kind: 'svg', svg: '<svg><g></svg>' })).toContain('not well-formed');
+  expect(await refusal({ kind: 'svg', svg: '<g>'.repeat(100_000) })).toContain('nests more than 1000 deep');
   expect(await refusal({ kind: 'svg', svg: '<svg width="9000" height="9000"/>' })).toContain('too large to draw');
   expect(await refusal({ kind: 'image', path: '../blue.png' })).toMatch(/outside/);
   expect(await refusal({ kind: 'text', text: 'a' }, { filename: '../a.png' })).toContain('without folders');

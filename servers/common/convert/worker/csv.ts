@@ -4,6 +4,8 @@ import { requireTableSize } from '../markdown-table.js';
 const delimiters = ['\t', ';', ',', '|'];
 const sampleChars = 64 * 1024;
 const sampleRows = 50;
+/** A wrong delimiter cuts through quoted cells, and makes several rows of one that has line breaks. */
+const strayQuoteWeight = 0.2;
 
 /** Rows of cells, each exactly as written. `text` has line feeds for line endings. */
 export function parseCsv(text: string): string[][] {
@@ -20,9 +22,11 @@ function likeliestDelimiter(sample: string): string {
   const scores = delimiters.map((delimiter) => {
     const rows = rowsOf(sample, delimiter, sampleRows);
     const rowsByWidth = new Map<number, number>();
-    for (const { length } of rows) if (length > 1) rowsByWidth.set(length, (rowsByWidth.get(length) ?? 0) + 1);
-    const strayQuotes = rows.flat().filter((cell) => /^"|"$/.test(cell)).length;
-    return Math.max(0, ...rowsByWidth.values()) * (strayQuotes > 0 ? 0.9 : 1);
+    for (const row of rows.filter(({ length }) => length > 1)) {
+      const hasStrayQuote = row.some((cell) => /^"|"$/.test(cell));
+      rowsByWidth.set(row.length, (rowsByWidth.get(row.length) ?? 0) + (hasStrayQuote ? strayQuoteWeight : 1));
+    }
+    return Math.max(0, ...rowsByWidth.values());
   });
   const best = Math.max(...scores);
   return (best > 0 && delimiters[scores.indexOf(best)]) || ',';

@@ -242,6 +242,14 @@ describe('mail, CSV and HTML', () => {
       );
   });
 
+  test('commas and line breaks inside quoted cells do not outvote the semicolons between them', () => {
+    expect(parseCsv('"one";"two"\n"a,\n,b";"c\n,d"\n"e";"f,g"')).toEqual([
+      ['one', 'two'],
+      ['a,\n,b', 'c\n,d'],
+      ['e', 'f,g'],
+    ]);
+  });
+
   test('any quoted CSV comes back cell for cell', () => {
     const cell = fc.string({ unit: fc.constantFrom(...'ab ,;"\n\té'), maxLength: 5 }).map((text) => `x${text}x`);
     const table = fc.array(fc.tuple(cell, cell, cell), { minLength: 1, maxLength: 5 });
