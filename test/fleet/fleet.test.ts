@@ -152,6 +152,22 @@ describe.skipIf(lacksPostgres || lacks('git') || lacks('script'))('a fleet', () 
     expect(await fleet.call('collect_results', { ids: [await fleet.spawn('next')] })).toContain('Free again.');
   });
 
+  test('keeps a run going until its delegate has answered', async () => {
+    const delegate = call('message_gezel', { gezel: 'developer', message: 'Count the kites' });
+    const answered = signal();
+    const script = (request) =>
+      promptOf(request) === 'Go'
+        ? turns(delegate, 'Waiting.', ({ last }) => last)(request)
+        : answered.then(() => 'Seven kites.');
+    const fleet = await startFleet(postgres, script);
+    await fleet.call('ensure_gezel', { jobTitle: 'developer' });
+    await fleet.startWorker();
+    const id = await fleet.spawn('Go');
+    await expect.poll(() => fleet.call('check_workers'), patiently).toMatch(/waiting\. Turn 2/);
+    answered.fire();
+    expect(await fleet.call('collect_results', { ids: [id] })).toMatch(/done\..*Seven kites/s);
+  });
+
   test('does not repeat a command whose worker died in the middle of it', async () => {
     let marks = '';
     const script = turns(

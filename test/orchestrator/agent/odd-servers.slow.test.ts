@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { scratchWithModel, turns } from '../../support/agents.js';
 import { Scratch } from '../../support/scratch.js';
@@ -11,8 +12,8 @@ const write = (path) => ({ function: { name: 'write_file', arguments: { path, co
 async function runAgainst(replies, type = 'openai-compatible') {
   const server = createServer(async (request, response) => {
     await json(request);
-    const [type, body] = replies.shift();
-    response.writeHead(200, { 'content-type': type }).end(body);
+    const [type, body, headers] = replies.shift();
+    response.writeHead(200, { 'content-type': type, ...headers }).end(body);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const scratch = new Scratch();
@@ -41,6 +42,12 @@ test("so may a server in Anthropic's format", async () => {
   ];
   const { scratch, stdout } = await runAgainst(replies, 'anthropic');
   expect([stdout, scratch.read('a')]).toEqual(['Done.\n', 'a']);
+});
+
+test('a reply may be compressed, and one that breaks off is asked for again', async () => {
+  const packed = gzipSync(JSON.stringify({ choices: [{ message: { content: 'Unpacked.' } }] }));
+  const reply = (body) => ['application/json', body, { 'content-encoding': 'gzip' }];
+  expect((await runAgainst([reply(packed.subarray(0, 30)), reply(packed)])).stdout).toBe('Unpacked.\n');
 });
 
 test('a web page in place of a model ends the run at once, with the fix', async () => {
