@@ -33,6 +33,8 @@ export async function buildSandbox(dist: string): Promise<void> {
       outExtension: { '.js': '.cjs' },
       platform: 'node',
       conditions: ['require'],
+      // QuickJS's one `import()` would start Node's loader of ES modules, which takes a tenth of a short script's time.
+      supported: { 'dynamic-import': false },
       banner: { js: "const moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
       define: { 'import.meta.url': 'moduleUrl' },
     }),
