@@ -34,7 +34,8 @@ export function sandboxedNode(
     ...['--experimental-vm-modules', '--no-warnings', `--max-old-space-size=${memoryMegabytes}`],
     // Interrupted at its deadline, it prints where it was.
     ...(guest === 'node-program' ? ['--trace-sigint'] : []),
-    // A process cannot end while V8 optimises QuickJS, which takes longer than a short script. So only a long one sets that off.
+    // A process cannot end while V8 optimises QuickJS, which takes longer than a short script runs.
+    // With this budget only a long one sets that off.
     ...(guest === 'quickjs-script' ? ['--wasm-tiering-budget=100000000'] : []),
     join(guests, `${guest}.cjs`),
   ];

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createConnection } from 'node:net';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { homeWithToys } from '../orchestrator/mcp/upstreams/toys.js';
 import { connectHttp, eras, serveHttp } from '../support/gateway.js';
 import { envelope } from '../support/raw-client.js';
@@ -109,9 +109,15 @@ test.each(Object.keys(ways))('1,000 connections that %s lock nobody out and leav
   const full = await footprint();
   await abandon(scaled(400));
   await expectService();
-  const later = await footprint();
-  expectFlat(full, later, { openFiles: 8 + Math.max(0, maxConnections - scaled(600)) });
-  expect(later.openFiles).toBeLessThan(idle.openFiles + maxConnections + 16);
+  // What the MCP SDK holds for a closed stream can stay for some seconds.
+  await vi.waitFor(
+    async () => {
+      const later = await footprint();
+      expectFlat(full, later, { openFiles: 8 + Math.max(0, maxConnections - scaled(600)) });
+      expect(later.openFiles).toBeLessThan(idle.openFiles + maxConnections + 16);
+    },
+    { timeout: 25_000, interval: 2000 },
+  );
 
   scratch.write('done', '');
   expect(await waiting).toMatch(/waited|Not finished/);

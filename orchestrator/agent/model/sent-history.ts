@@ -18,8 +18,8 @@ export interface PartialRequest {
 }
 
 /**
- * The tools and the start of a conversation, as the bytes that the provider was sent. Each request holds the whole conversation, and
- * translating all of it again would make every turn slower than the last.
+ * The tools and the start of a conversation, as the bytes that the provider was sent. Each request holds the
+ * whole conversation, and translating all of it again would make every turn slower than the last.
  */
 export class SentHistory {
   /** JSON messages, each followed by a comma. */

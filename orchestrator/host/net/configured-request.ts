@@ -20,7 +20,7 @@ export interface Answer {
  * takes a fifth of an agent's turn.
  */
 export async function requestConfigured(hop: Hop, proxy: URL | undefined, signal?: AbortSignal): Promise<Answer> {
-  const asked = { ...hop, headers: { ...hop.headers, 'accept-encoding': 'gzip' } };
+  const asked = { ...hop, headers: { 'user-agent': 'gezel', ...hop.headers, 'accept-encoding': 'gzip' } };
   const replying = proxy ? exchange(asked, { proxy }, signal) : send(asked, { timeout: connectMs, signal });
   const reply = await replying.catch((cause: unknown) => {
     signal?.throwIfAborted();

@@ -7,6 +7,7 @@ const requestTimeoutMs = 60_000;
 
 interface Connection {
   readonly socket: Socket;
+  wasAnswered?: boolean;
   /** Its latest request, until that has been answered. */
   exchange?: { readonly request: IncomingMessage; readonly response: ServerResponse };
 }
@@ -32,10 +33,7 @@ export function boundConnections(server: Server): void {
       if (connections.get(peer) === connection) connections.delete(peer);
     });
     if (connections.size <= maxConnections) return;
-    // From the larger group, so that neither a flood of silent connections nor one of streams drives out the other.
-    const all = [...connections];
-    const [idle, streams] = [all.filter(([, one]) => isIdle(one)), all.filter(([, one]) => isListening(one))];
-    const [oldestPeer, oldest] = (streams.length >= idle.length ? streams : idle)[0] ?? [peer, connection];
+    const [oldestPeer, oldest] = largestGroupOf(connections)[0] ?? [peer, connection];
     connections.delete(oldestPeer);
     oldest.socket.destroy();
   });
@@ -48,9 +46,22 @@ export function boundConnections(server: Server): void {
     connections.delete(peer);
     connections.set(peer, connection);
     response.once('close', () => {
+      connection.wasAnswered = true;
       if (connection.exchange?.response === response) connection.exchange = undefined;
     });
   });
+}
+
+/** Of those that may be closed. So a flood of one kind does not drive out the clients that hold another. */
+function largestGroupOf(connections: ReadonlyMap<string, Connection>): [string, Connection][] {
+  const all = [...connections];
+  const idle = all.filter(([, one]) => isIdle(one));
+  const groups = [
+    all.filter(([, one]) => isListening(one)),
+    idle.filter(([, one]) => !one.wasAnswered),
+    idle.filter(([, one]) => one.wasAnswered),
+  ];
+  return groups.reduce((largest, group) => (group.length > largest.length ? group : largest));
 }
 
 /** It has asked nothing, has not finished asking, or has not read its answer. */

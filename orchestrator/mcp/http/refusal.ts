@@ -1,4 +1,8 @@
 import type { ServerResponse } from 'node:http';
+import { finished } from 'node:stream';
+
+/** A client that is still sending would see a broken connection, and not the refusal, if that closed at once. */
+const lingerMs = 2000;
 
 /** A request that is turned away before it reaches MCP. */
 export class HttpRefusal extends Error {
@@ -12,13 +16,21 @@ export class HttpRefusal extends Error {
   }
 
   sendTo(response: ServerResponse): void {
+    const body = JSON.stringify({ jsonrpc: '2.0', id: null, error: { code: this.code, message: this.message } });
     response.writeHead(this.status, {
       ...this.headers,
       'content-type': 'application/json',
-      // The body may be unread, and may be huge.
+      'content-length': Buffer.byteLength(body),
+      // The request's body may be unread, and may be huge.
       connection: 'close',
       ...(this.status === 401 ? { 'www-authenticate': 'Bearer realm="gezel"' } : {}),
     });
-    response.end(JSON.stringify({ jsonrpc: '2.0', id: null, error: { code: this.code, message: this.message } }));
+    response.write(body);
+    const end = (): void => {
+      clearTimeout(timer);
+      response.end();
+    };
+    const timer = setTimeout(end, lingerMs).unref();
+    finished(response.req.resume(), end);
   }
 }

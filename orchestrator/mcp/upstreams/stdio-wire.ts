@@ -74,19 +74,29 @@ export class StdioWire implements Wire {
   }
 
   private deliver(line: string): void {
-    const excess = excessIn(line);
-    if (excess) this.stopFor(excess);
-    const messages = excess ? [] : messagesIn(line);
+    // The brackets of text before a message, such as colour codes, do not count against it.
+    const text = excessIn(line) ? fromFirstMessage(line) : line;
+    const excess = excessIn(text);
+    if (excess) {
+      this.stopFor(excess);
+      return;
+    }
+    const messages = messagesIn(text);
     for (const message of messages) this.listener?.message(message);
-    if (excess || messages.length > 0 || line === '' || ++this.strayLines > maxLoggedStrayLines) return;
+    if (messages.length > 0 || line === '' || ++this.strayLines > maxLoggedStrayLines) return;
     this.log(`skipped a line on stdout that is not MCP: ${shorten(this.redact(line), 300)}`);
   }
 }
 
 function messagesIn(line: string): Fields[] {
-  // Text that was printed without a line break runs into the next message.
-  const parsed = parse(line) ?? parse(line.slice(line.search(/\{\s*"(jsonrpc|result|id|method|error)"/)));
+  const parsed = parse(line) ?? parse(fromFirstMessage(line));
   return (Array.isArray(parsed) ? parsed : [parsed]).filter((item) => isRecord(item) && item.jsonrpc === '2.0');
+}
+
+/** Text that was printed without a line break runs into the next message. */
+function fromFirstMessage(line: string): string {
+  const start = line.search(/\{\s*"(jsonrpc|result|id|method|error)"/);
+  return start === -1 ? '' : line.slice(start);
 }
 
 function parse(text: string): unknown {

@@ -9,7 +9,7 @@ const maxFolderStars = 5;
 const literalParts = /(?<![@?+*!\\])\([^()|]*\)|(?<!\\)(?:\[{1,2}\.{3}\w+\]{1,2}|\+(?!\())/g;
 /** Where round brackets do not pair up, picomatch would pair them in its own way. */
 const everyBracket = /(?<!\\)[()+]/g;
-/** A repeated group that holds more than plain words or one class. Its time would double with each character of a name. */
+/** A repeated group with more than plain words or one class, whose time would double with each character of a name. */
 const ambiguousRepeat = /(?<!\\)[*+]\((?!(?:[^*?()[\]{}]*|\[[^\]]*\])\))(?=.*\))/;
 
 /** Folders such as `(shop)`, `[...all]` and `c++` stand for themselves. */

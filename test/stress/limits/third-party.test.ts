@@ -28,7 +28,7 @@ function localServer(scratch) {
     require('node:readline').createInterface({ input: process.stdin }).on('line', (line) => {
       const message = JSON.parse(line);
       if (message.params?.name === 'endless') (${endless.toString().replace('mebibyte', mebibyte)})(process.stdout);
-      else if ('id' in message) console.log((${replyTo})(message, results, values));
+      else if ('id' in message) console.log('\\x1b[0m'.repeat(600) + (${replyTo})(message, results, values));
     });`,
   );
   return { command: process.execPath, args: [scratch.path('server.cjs')] };
@@ -46,7 +46,7 @@ async function remoteServer(type, wrap) {
 }
 
 test.each([
-  ['on stdio', localServer],
+  ['on stdio that also prints colour codes', localServer],
   ['that answers in JSON', () => remoteServer('application/json', (json) => json)],
   ['that answers in events', () => remoteServer('text/event-stream', (json) => `data: ${json}\r\n\r\n`)],
 ])('a server %s is cut off at a message past a limit, and serves the next call', async (_, entryFor) => {

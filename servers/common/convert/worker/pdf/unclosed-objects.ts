@@ -19,7 +19,7 @@ export function requireClosedObjects(bytes: Buffer): void {
   }
 }
 
-/** A string or a stream may hold anything, so an object with the one counts as closed, and the other is not looked at. */
+/** Strings and streams may hold anything. So an object with a string counts as closed, and a stream is left out. */
 function isUnclosed(object: string): boolean {
   const [head = ''] = object.split(/(?<=>>\s*)stream/);
   return !head.includes('(') && head.split('<<').length > head.split('>>').length;
