@@ -3,7 +3,7 @@ import type { LanguageModelV3FunctionTool } from '@ai-sdk/provider';
 import { messageOf, ToolError } from '../../../sdk/errors.js';
 import type { ServedModel } from '../../host/model/model-choice.js';
 import { languageModelOf } from '../../host/model/provider-clients.js';
-import { explainProviderError } from '../../host/model/provider-errors.js';
+import { explainProviderError, ownErrorIn } from '../../host/model/provider-errors.js';
 import type { Pictures } from '../pictures.js';
 import type { AssistantStep, NumberedStep } from '../steps.js';
 import { toMessages } from './messages.js';
@@ -92,7 +92,7 @@ export async function chatModelOf(served: ServedModel): Promise<ChatModel> {
 function retryAfter(error: unknown, attempts: number): number | undefined {
   const { statusCode, responseHeaders: headers = {} } = Object(error);
   const isLasting =
-    error instanceof ToolError || (statusCode >= 300 && statusCode < 500 && ![408, 429].includes(statusCode));
+    ownErrorIn(error) !== undefined || (statusCode >= 300 && statusCode < 500 && ![408, 429].includes(statusCode));
   if (isLasting || attempts === maxAttempts) return undefined;
   const asked = [Number(headers['retry-after-ms']), Number(headers['retry-after']) * 1000].find(Number.isFinite);
   return Math.min(asked ?? firstRetryMs * 2 ** (attempts - 1) * (0.75 + Math.random() / 2), longestRetryMs);

@@ -6,12 +6,18 @@ import type { ServedModel } from './model-choice.js';
 export async function explainProviderError(thrown: unknown, model: ServedModel): Promise<ToolError> {
   const { APICallError, RetryError } = await import('ai');
   const [error, attempts] = RetryError.isInstance(thrown) ? [thrown.lastError, thrown.errors.length] : [thrown, 1];
-  if (error instanceof ToolError) return error;
+  const own = ownErrorIn(error);
+  if (own) return own;
   const failed = `${model.name} failed${attempts > 1 ? ` ${attempts} times` : ''}`;
   const status = APICallError.isInstance(error) ? error.statusCode : undefined;
   const detail = shorten(messageOf(error).replace(/\s+/g, ' ').replace(/\.$/, ''), 300);
   if (status === undefined) return new ToolError(`${failed}: ${detail}.`);
   return new ToolError(`${failed} with HTTP ${status}: ${detail}. ${fixFor(status, model)}`.trimEnd());
+}
+
+/** The library wraps what fails while it reads a body. */
+export function ownErrorIn(error: unknown): ToolError | undefined {
+  return [error, Object(error).cause].find((candidate) => candidate instanceof ToolError);
 }
 
 export function fixFor(status: number, { provider, id }: ServedModel): string {

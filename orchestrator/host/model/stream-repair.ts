@@ -26,7 +26,8 @@ export async function* repairedStream(answer: Answer): AsyncIterable<Uint8Array>
   const repaired = lineRepairer();
   let rest = '';
   for await (const text of texts) {
-    const lines = (rest + text).split('\n');
+    const lines: string[] = text.split('\n');
+    lines[0] = rest + lines[0];
     rest = lines.pop() ?? '';
     yield Buffer.from(lines.map((line) => `${repaired(line)}\n`).join(''));
   }

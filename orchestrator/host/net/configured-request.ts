@@ -3,10 +3,12 @@ import { pipeline, type Readable } from 'node:stream';
 import { ReadableStream } from 'node:stream/web';
 import { createGunzip } from 'node:zlib';
 import { ToolError } from '../../../sdk/errors.js';
+import { formatBytes } from '../../../sdk/wording.js';
 import { exchange, type Hop, send } from './exchange.js';
 import { statusesWithoutBody } from './statuses.js';
 
 const connectMs = 10_000;
+const maxBodyBytes = 48 * 1024 ** 2;
 
 /** A reply whose body is still arriving. Read it to its end, or destroy it. */
 export interface Answer {
@@ -29,7 +31,20 @@ export async function requestConfigured(hop: Hop, proxy: URL | undefined, signal
   });
   // A fault of either stream reaches whoever reads the last.
   const body = reply.headers['content-encoding'] === 'gzip' ? pipeline(reply, createGunzip(), () => {}) : reply;
+  failPastLimit(body, hop.url);
   return { status: reply.statusCode ?? 0, headers: reply.headers, body };
+}
+
+/** It counts what is read, and starts no reading. */
+function failPastLimit(body: Readable, { origin }: URL): void {
+  let length = 0;
+  body.pause().on('data', (chunk: Buffer | string) => {
+    length += chunk.length;
+    if (length > maxBodyBytes)
+      body.destroy(
+        new ToolError(`${origin} answered with more than ${formatBytes(maxBodyBytes)}. Check that address.`),
+      );
+  });
 }
 
 /** For a library that expects `fetch`. `content` stands in for the answer's body. */

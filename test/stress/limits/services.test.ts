@@ -6,6 +6,7 @@ import { scratchWithModel } from '../../support/agents.js';
 import { browserGateway, hasNoBrowser, site } from '../../support/browser.js';
 import { connect, gatewayWith } from '../../support/gateway.js';
 import { repositoryWith } from '../../support/git.js';
+import { loopback } from '../../support/loopback.js';
 import { onlyPrograms } from '../../support/processes.js';
 import { repository, Scratch } from '../../support/scratch.js';
 import { hasNoWall } from '../../support/scripts.js';
@@ -76,6 +77,18 @@ test('a caller with a thousand agents that have not ended starts no more', async
   const gateway = await connect(scratch, [], { env });
   for (let index = 0; index < 1000; index++) await gateway.ok('spawn_agent', { prompt: 'Wait' });
   await expectRefusals(gateway, [['spawn_agent', { prompt: 'Wait' }, '1000 agents that have not ended']]);
+});
+
+test.each([
+  ['openai-compatible', 'text/event-stream'],
+  ['openai-compatible', 'application/json'],
+  ['anthropic', 'text/event-stream'],
+])('an endless reply of a model (%s, %s) is given up', async (type, contentType) => {
+  const { url } = await loopback((_, response) => endless(response.setHeader('content-type', contentType)));
+  const settings = { providers: { local: { type, baseUrl: `${url}/v1` } }, models: { default: 'local/chat' } };
+  await expectRefusals(await gatewayWith({}, { settings, env }), [
+    ['delegate_task', { prompt: 'Ramble' }, 'answered with more than 48 MiB'],
+  ]);
 });
 
 describe.skipIf(hasNoWall)('plain Node code', () => {
