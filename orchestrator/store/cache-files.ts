@@ -45,8 +45,9 @@ export class CacheFiles implements Caches {
   }
 
   private discardIfDamaged(error: unknown, { path }: CacheFile, inodes: Inodes): boolean {
-    if (isDamage(error)) this.discard(path, this.open.get(path)?.inodes ?? inodes);
-    return isDamage(error);
+    if (!isDamage(error)) return false;
+    this.discard(path, this.open.get(path)?.inodes ?? inodes);
+    return true;
   }
 
   private connectionTo({ path, schema }: CacheFile, inodes: Inodes): Database {

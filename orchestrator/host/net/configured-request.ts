@@ -47,9 +47,14 @@ function failPastLimit(body: Readable, { origin }: URL): void {
   });
 }
 
+/** Node's headers as a `Response` takes them. */
+export function headerPairsOf(headers: Answer['headers']): [string, string][] {
+  return Object.entries(headers).map(([name, value]) => [name, String(value)]);
+}
+
 /** For a library that expects `fetch`. `content` stands in for the answer's body. */
 export function toResponse({ status, headers, body }: Answer, content: AsyncIterable<Uint8Array> = body): Response {
-  const init = { status, headers: Object.entries(headers).map(([name, value]) => [name, String(value)]) };
+  const init = { status, headers: headerPairsOf(headers) };
   if (statusesWithoutBody.has(status)) {
     body.resume();
     return new Response(null, init);

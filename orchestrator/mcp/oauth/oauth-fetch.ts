@@ -1,5 +1,6 @@
 import type { FetchLike } from '@modelcontextprotocol/client';
 import type { Configuration } from '../../../sdk/settings.js';
+import { headerPairsOf } from '../../host/net/configured-request.js';
 import { exchange } from '../../host/net/exchange.js';
 import { configuredProxy } from '../../host/net/proxy-agent.js';
 import { readBody } from '../../host/net/response-body.js';
@@ -19,7 +20,7 @@ export function oauthFetch(configuration: Configuration): FetchLike {
     const body = request.body ? await request.text() : undefined;
     const hop = { url, method: request.method, headers: Object.fromEntries(request.headers), body };
     const answer = await exchange(hop, { proxy }, signal);
-    const headers = Object.entries(answer.headers).map(([name, value]): [string, string] => [name, String(value)]);
+    const headers = headerPairsOf(answer.headers);
     // A server that wants no login may answer with a stream that never ends.
     const isStream = answer.headers['content-type']?.includes('text/event-stream');
     const text = isStream ? '' : (await readBody(answer, maxAnswerBytes)).body.toString();

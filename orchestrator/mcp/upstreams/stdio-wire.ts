@@ -75,8 +75,9 @@ export class StdioWire implements Wire {
 
   private deliver(line: string): void {
     // The brackets of text before a message, such as colour codes, do not count against it.
-    const text = excessIn(line) ? fromFirstMessage(line) : line;
-    const excess = excessIn(text);
+    const isWithinLimits = excessIn(line) === undefined;
+    const text = isWithinLimits ? line : fromFirstMessage(line);
+    const excess = isWithinLimits ? undefined : excessIn(text);
     if (excess) {
       this.stopFor(excess);
       return;
